@@ -1,0 +1,131 @@
+"""What calls what: refuses recursion, finds the random pipelines, and orders the formulas that read `self`."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from graphlib import CycleError, TopologicalSorter
+from typing import Any
+
+from ruleengine.checker.scope import Context
+from ruleengine.model.rules import Kind, Rules
+from ruleengine.model.trees import Formula, Node
+from ruleengine.model.values import Record
+from ruleengine.semantics.limits import CALL_DEPTH
+
+_BY_IDENTITY = ("same", "key", "in_set", "has_key", "lookup")  # Primitives that read no field of a record.
+
+
+class CallGraph:
+    """Callables are named as they are written: `hit`, `curve`, `Status.damage_dealt`, and `Unit` for its records."""
+
+    def __init__(self, context: Context) -> None:
+        self.context = context
+        self.bodies = dict(_bodies(context.rules))
+        self._calls = {name: _calls(formulas) for name, formulas in self.bodies.items()}
+        self._orders: dict[tuple[Formula, ...], list[str]] = {}
+
+    def check(self) -> bool:
+        """Reports a cycle or too deep a call, and otherwise marks the random pipelines."""
+        problems, pipelines = self.context.problems, self.context.rules.pipelines
+        try:
+            order = list(TopologicalSorter(self._calls).static_order())
+        except CycleError as error:
+            cycle = error.args[1][::-1]
+            formula, node = self._calls[cycle[0]][cycle[1]]
+            problems.error("cycle", f"calls go round in a cycle: {' -> '.join(cycle)}", formula.place(node))
+            return False
+        depths: dict[str, int] = {}
+        for name in order:
+            calls = self._calls.get(name, {})
+            depths[name] = max((depths[callee] + 1 for callee in calls), default=0)
+            if depths[name] > CALL_DEPTH:
+                formula, node = calls[max(calls, key=depths.__getitem__)]
+                problems.error("limit", f"calls nest past the limit of {CALL_DEPTH}", formula.place(node))
+                return False
+            if name in pipelines:
+                pipelines[name].random = any(is_random(formula.tree, self.context.rules) for formula in self.bodies[name])
+        return True
+
+    def order_formulas(self, record: Record) -> None:
+        """Sorts `record.formulas` so that each comes after the fields it reads."""
+        if len(record.formulas) == 0:
+            return
+        live = record.formulas | {name: value for name, value in record.values.items() if isinstance(value, Formula)}
+        key = tuple(live.values())
+        if key not in self._orders:
+            reads = {name: sorted(self._fields_read(record.kind, formula)) for name, formula in live.items()}
+            try:
+                self._orders[key] = list(TopologicalSorter(reads).static_order())
+            except CycleError as error:
+                cycle = error.args[1][::-1]
+                message = f"formulas go round in a cycle: {' -> '.join(f'self.{name}' for name in cycle)}"
+                self.context.problems.error("cycle", message, live[cycle[0]].span)
+                self._orders[key] = list(live)
+        record.formulas = {name: live[name] for name in self._orders[key] if name in record.formulas}
+
+    def _fields_read(self, kind: Kind, formula: Formula) -> set[str]:
+        """The fields of `self` that a formula may read. Once `self` is handed on, that is any read of its kind."""
+        formulas = list(replaced(formula))
+        uses = [node for each in formulas for node in each.tree.walk() if any(map(_is_self, node.args))]
+        if all(_field_read(node) or (node.op == "primitive" and node.value in _BY_IDENTITY) for node in uses) and not any(
+            _is_self(argument) for node in uses if node.op == "apply" for argument in node.args[1:]
+        ):
+            return set(filter(None, map(_field_read, uses)))
+        pending, seen = list(_calls(formulas)), set()
+        while pending:
+            if (name := pending.pop()) not in seen:
+                seen.add(name)
+                formulas += self.bodies.get(name, [])
+                pending += self._calls.get(name, ())
+        reads = (node for each in formulas for node in each.tree.walk() if _field_read(node))
+        return {_field_read(node) for node in reads if node.args[0].type.of == kind.name and node.args[0].op != "entity"}
+
+
+def replaced(formula: Any) -> Iterator[Formula]:
+    """A formula and those that it inherits from. A plain value gives nothing."""
+    while isinstance(formula, Formula):
+        yield formula
+        formula = formula.inherited
+
+
+def is_random(tree: Node, rules: Rules) -> bool:
+    return any(
+        node.op in ("chance", "roll") or (node.op == "pipeline" and rules.pipelines[node.value[0]].random)
+        for node in tree.walk()
+    )
+
+
+def _bodies(rules: Rules) -> Iterator[tuple[str, list[Formula]]]:
+    for name, constant in rules.constants.items():
+        if constant.takes:
+            yield name, list(replaced(constant.default))
+    for kind in rules.kinds.values():
+        yield kind.name, [each for name, found in kind.formulas.items() if not kind.fields[name].takes for each in found]
+        for name, found in kind.formulas.items():
+            if kind.fields[name].takes:
+                yield f"{kind.name}.{name}", found
+    for name, pipeline in rules.pipelines.items():
+        declarations = (*pipeline.inputs.values(), *pipeline.outputs.values())
+        defaults = [each for declared in declarations for each in replaced(declared.default)]
+        yield name, defaults + [formula for stage in pipeline.all_stages() for formula in stage.formulas()]
+
+
+def _calls(formulas: list[Formula]) -> Mapping[str, tuple[Formula, Node]]:
+    calls: dict[str, tuple[Formula, Node]] = {}
+    for formula in formulas:
+        for node in formula.tree.walk():
+            if node.op in ("pipeline", "function"):
+                calls.setdefault(node.value[0], (formula, node))
+            elif node.op == "apply":
+                calls.setdefault(f"{node.args[0].type.of}.{node.value[0]}", (formula, node))
+            elif node.op == "record":
+                calls.setdefault(node.type.of, (formula, node))
+    return calls
+
+
+def _is_self(node: Node) -> bool:
+    return node.op == "local" and node.value == "self"
+
+
+def _field_read(node: Node) -> str:
+    return node.value if node.op == "field" else node.value[0] if node.op == "apply" else ""

@@ -1,0 +1,145 @@
+"""Types arithmetic and comparisons, and picks their primitives."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from ruleengine.checker.building import Bindings, collect, convert, join, literal, loop, primitive
+from ruleengine.diagnostics import an
+from ruleengine.model.trees import Node
+from ruleengine.model.types import BOOLEAN, INTEGER, NOTHING, NUMBER, Type, list_of, map_of, set_of
+
+if TYPE_CHECKING:
+    from ruleengine.checker.formulas import FormulaChecker
+
+_ARITHMETIC = {"+": "add", "-": "subtract", "*": "multiply", "/": "divide", "//": "floor_divide", "**": "power"}
+_TESTS = {"==": "equal", "!=": "unequal", "<": "less", "<=": "less_equal", ">": "greater", ">=": "greater_equal"}
+
+
+def number(checker: FormulaChecker, node: Node) -> Node:
+    """Insists on a number or an integer."""
+    return node if node.type.numeric else checker.fit(node, NUMBER)
+
+
+def arithmetic(checker: FormulaChecker, name: str, left: Node, right: Node) -> Node:
+    """Applies the primitive for numbers called `name`, or its twin for integers."""
+    (left, right), type = checker.alike(checker.values([left, right], lambda node: number(checker, node)))
+    if name in ("divide", "power"):
+        return primitive(name, NUMBER, checker.fit(left, NUMBER), checker.fit(right, NUMBER))
+    return primitive(for_type(name, type), INTEGER if name == "floor_divide" else type, left, right)
+
+
+def for_type(name: str, type: Type) -> str:
+    return f"int_{name}" if type == INTEGER and name not in ("min", "max") else name
+
+
+def unary(checker: FormulaChecker, node: Node) -> Node:
+    if node.value == "not":
+        return primitive("not", BOOLEAN, checker.typed(node.args[0], BOOLEAN))
+    operand = number(checker, checker.operand(node.args[0]))
+    if node.value == "+":
+        return operand
+    return literal(-operand.value) if operand.op == "literal" else primitive("negate", operand.type, operand)
+
+
+def chain(checker: FormulaChecker, node: Node) -> Node:
+    result, *rest = checker.values(node.args)
+    bindings = Bindings()
+    for step, (symbol, right) in enumerate(zip(node.value, rest, strict=True)):
+        if symbol == "|":
+            result = _union(checker, result, right)
+        elif symbol == "+" and result.type.parts:
+            result = _concatenation(checker, result, right)
+        else:
+            result = arithmetic(checker, _ARITHMETIC[symbol], result, right)
+        result = replace(bindings.shallow(result, step), start=node.start, end=right.end)
+    return bindings.around(result)
+
+
+def _concatenation(checker: FormulaChecker, left: Node, right: Node) -> Node:
+    if left.type.name != "list":
+        checker.reject(left, "type-mismatch", f"`+` can't add to {an(left.type)}", "write `|` to add to a set or map")
+    operands, type = checker.alike([left, right])
+    return primitive("concat", type, *operands)
+
+
+def _union(checker: FormulaChecker, left: Node, right: Node) -> Node:
+    type = join(left.type, right.type)
+    if type and type.name == "map":
+        return primitive("merge", type, checker.fit(left, type), checker.fit(right, type))
+    if not type or not type.parts or type.item.name != "entity":
+        help = "write `or`" if type == BOOLEAN else "write `+` to add to a list" if type and type.parts else None
+        checker.reject(right, "type-mismatch", f"`|` can't join {an(left.type)} and {an(right.type)}", help)
+    members = set_of(type.item)
+    return primitive("union", members, checker.fit(left, members), checker.fit(right, members))
+
+
+def compare(checker: FormulaChecker, node: Node) -> Node:
+    left, *rest = checker.values(node.args)
+    if len(rest) == 1:
+        return _test(checker, node.value[0], left, rest[0], "probability" in (left.op, rest[0].op))
+    tests = []
+    exact = left.op == "probability"
+    for symbol, right in zip(node.value, rest, strict=True):
+        bindings = Bindings()
+        pair = [replace(bindings.keep(side), start=side.start, end=side.end) for side in (left, right)]
+        tests.append(bindings.around(_test(checker, symbol, pair[0], pair[1], exact or right.op == "probability")))
+        left, exact = pair[1], right.op == "probability"
+    return Node("and", tuple(tests), type=BOOLEAN)
+
+
+def _test(checker: FormulaChecker, symbol: str, left: Node, right: Node, probability: bool = False) -> Node:
+    if symbol == "not in":
+        return primitive("not", BOOLEAN, _membership(checker, left, right))
+    if symbol == "in":
+        return _membership(checker, left, right)
+    if probability:
+        operands = literal(_TESTS[symbol]), checker.fit(left, NUMBER), checker.fit(right, NUMBER)
+        return primitive("compare_probability", BOOLEAN, *operands)
+    if symbol not in ("==", "!="):
+        left, right = number(checker, left), number(checker, right)
+    type = join(left.type, right.type)
+    if type is None or type.mentions("result"):
+        quoted = right.op == "literal" and isinstance(right.value, str) and left.type.name == "entity"
+        help = f"write `{left.type.of}.{right.value}`" if quoted else None
+        checker.reject(right, "type-mismatch", f"{an(left.type)} can't be compared with {an(right.type)}", help)
+    if type.name == "list" and "set" in (left.type.name, right.type.name):
+        type = set_of(type.item)
+    left, right = checker.fit(left, type), checker.fit(right, type)
+    if type.name == "entity" or type.parts:
+        equal = _equal_items(checker, left, right) if type.parts else primitive("same", BOOLEAN, left, right)
+        return equal if symbol == "==" else primitive("not", BOOLEAN, equal)
+    return primitive(_TESTS[symbol] if type == NUMBER else f"int_{_TESTS[symbol]}", BOOLEAN, left, right)
+
+
+def _equal_items(checker: FormulaChecker, left: Node, right: Node) -> Node:
+    if left.type.key == NOTHING:
+        return literal(True)
+    bindings = Bindings()
+    sides = bindings.keep(left), bindings.keep(right)
+    sizes = [primitive("length", INTEGER, side) for side in sides]
+    is_map = left.type.name == "map"
+    clause, key = loop(sides[0] if is_map else primitive("range", list_of(INTEGER), literal(0), sizes[0], literal(1)))
+    ours, theirs = (primitive("lookup" if is_map else "item", left.type.item, side, key) for side in sides)
+    match = _test(checker, "==", ours, theirs)
+    if is_map:
+        match = Node("and", (primitive("has_key", BOOLEAN, key, sides[1]), match), type=BOOLEAN)
+    both = primitive("int_equal", BOOLEAN, *sizes), collect("all", BOOLEAN, clause, match)
+    return bindings.around(Node("and", both, type=BOOLEAN))
+
+
+def _membership(checker: FormulaChecker, wanted: Node, among: Node) -> Node:
+    type = checker.collection(among).type
+    if type.key == NOTHING:
+        type = map_of(wanted.type, wanted.type) if type.name == "map" else list_of(wanted.type)
+        among = checker.fit(among, type)
+    if type.name == "map":
+        return primitive("has_key", BOOLEAN, checker.fit(wanted, type.key), among)
+    members = convert(among, set_of(type.item)) if type.item.name == "entity" else None
+    if members and (type.name == "set" or members.op == "entities"):
+        return primitive("in_set", BOOLEAN, checker.fit(wanted, type.item), members)
+    bindings = Bindings()
+    kept = replace(bindings.keep(wanted), start=wanted.start, end=wanted.end)
+    clause, item = loop(among)
+    return bindings.around(collect("any", BOOLEAN, clause, _test(checker, "==", item, kept)))

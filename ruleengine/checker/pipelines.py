@@ -1,0 +1,134 @@
+"""Checks a pipeline's stages: their names, scopes and types, and which outputs are surely set."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from ruleengine.checker.building import join
+from ruleengine.checker.formulas import FormulaChecker, check_formula, check_loop
+from ruleengine.checker.operators import for_type
+from ruleengine.checker.scope import Context, Scope
+from ruleengine.diagnostics import Problems, an
+from ruleengine.model.rules import ACTIONS, Pipeline, Stage
+from ruleengine.model.trees import UNCHECKED, Formula
+from ruleengine.model.types import BOOLEAN, INTEGER, INVALID, Type
+from ruleengine.semantics.limits import LOOP_DEPTH
+
+
+def check_pipeline(context: Context, pipeline: Pipeline) -> None:
+    """A name that starts as `[]` or `{}` takes its type from a later `let`, which takes another pass to apply."""
+    learnt: dict[tuple[Stage, str], Type] = {}
+    for _ in range(LOOP_DEPTH):
+        before = dict(learnt)
+        trial = replace(context, problems=Problems())
+        _PipelineChecker(trial, pipeline, learnt).check()
+        if learnt == before:
+            break
+    damaged = any(stage.damaged for stage in pipeline.all_stages())
+    for diagnostic in trial.problems.in_order():
+        if not damaged or diagnostic.code not in ("unknown-name", "unset-output"):
+            context.problems.add(diagnostic)
+
+
+class _PipelineChecker:
+    def __init__(self, context: Context, pipeline: Pipeline, learnt: dict[tuple[Stage, str], Type]) -> None:
+        self.context = context
+        self.error = context.problems.error
+        self.pipeline = pipeline
+        self.learnt = learnt
+        self.introduced: dict[str, Stage] = {}  # The stage that brought in each `let` name now in scope.
+        self.changed: set[str] = set()
+        self.maybe_unset: set[str] = set()
+
+    def check(self) -> None:
+        pipeline = self.pipeline
+        scope = Scope("stage", pipeline=pipeline.name)
+        for declarations in (pipeline.inputs, pipeline.outputs):
+            inputs = {name: type for name, type in scope.names.items() if name in pipeline.inputs}
+            for name, declared in declarations.items():
+                if isinstance(declared.default, Formula):
+                    visible = dict(scope.names) if declarations is pipeline.inputs else inputs
+                    check_formula(self.context, declared.default, Scope("value", visible), declared.type)
+                self.context.bind(scope, name, declared.type, declared.span)
+        scope.unset = {name for name, declared in pipeline.outputs.items() if declared.required}
+        first_with_name: dict[str, Stage] = {}
+        for stage in pipeline.all_stages():
+            if (first := first_with_name.setdefault(stage.name, stage)) is not stage:
+                self.error("duplicate", f'there is already a stage "{stage.name}", at {first.span}', stage.span)
+        self.stages(pipeline.stages, scope)
+        pipeline.maybe_unset = frozenset(self.maybe_unset | scope.unset)
+        for name in scope.unset - self.changed:
+            help = f"set it with `let: {{{name}: ...}}`, or give it a `default`"
+            self.error("unset-output", f"no stage sets the output `{name}`", pipeline.outputs[name].span, help)
+
+    def stages(self, stages: list[Stage], scope: Scope) -> None:
+        for stage in stages:
+            conditional = stage.when or stage.each or stage.repeat
+            inner = scope.inner() if conditional or stage.stages else scope
+            self.stage(stage, inner)
+            if not conditional:
+                scope.unset = inner.unset
+
+    def stage(self, stage: Stage, scope: Scope) -> None:
+        if stage.each:
+            check_loop(self.context, stage.each, scope)
+            self.introduced.pop(stage.each.tree.value, None)
+        if stage.repeat:
+            check_formula(self.context, stage.repeat, scope, INTEGER)
+            scope.loops += 1
+            if scope.loops == LOOP_DEPTH + 1:
+                self.error("limit", f"loops nest past the limit of {LOOP_DEPTH}", stage.span)
+        for condition in filter(None, (stage.until, stage.when)):
+            check_formula(self.context, condition, scope, BOOLEAN)
+        if stage.formula and stage.action == "require":
+            check_formula(self.context, stage.formula, scope, BOOLEAN)
+        elif stage.formula and self.pipeline.outputs:
+            self.change_first_output(stage, stage.formula, scope)
+        for name, formula in stage.lets.items():
+            self.let(stage, name, formula, scope)
+        self.stages(stage.stages, scope)
+        if stage.stop:
+            self.maybe_unset |= scope.unset
+
+    def change_first_output(self, stage: Stage, formula: Formula, scope: Scope) -> None:
+        output, action = self.pipeline.first_output, stage.action or ""
+        type = output.type.required
+        if not (primitive := ACTIONS[action]):
+            check_formula(self.context, formula, scope, output.type)
+        elif not type.mentions("invalid") and (not type.numeric or (action == "divide" and type == INTEGER)):
+            help = f"write `set: {output.name} // ...` to round down" if type.numeric else "use `set` or `let`"
+            self.error("type-mismatch", f"`{action}` can't change `{output.name}`, {an(type)}", formula.span, help)
+        else:
+            check_formula(self.context, formula, scope, type)
+            stage.primitive = for_type(primitive, type)
+            stage.output_is_set = output.name not in scope.unset and not output.type.optional
+            if output.name in scope.unset - self.changed and not scope.loops:
+                message = f"`{output.name}` has no value yet for `{action}` to change"
+                self.error("unset-output", message, formula.span, "start with a `set` stage, or give it a `default`")
+        self.changed.add(output.name)
+        scope.unset.discard(output.name)
+
+    def let(self, stage: Stage, name: str, formula: Formula, scope: Scope) -> None:
+        if name not in scope.names:
+            type = check_formula(self.context, formula, scope, self.learnt.get((stage, name)))
+            if stage.when or stage.each or stage.repeat:
+                message = f"`{name}` is new, and a `let` with `when`, `for` or `repeat` can only change names"
+                self.error("not-allowed", message, formula.span, f"give `{name}` its first value in an earlier stage")
+                type = INVALID
+            self.context.bind(scope, name, self.learnt.get((stage, name), type), formula.span)
+            self.introduced[name] = stage
+        elif name in self.pipeline.outputs or name in self.introduced:
+            self.change(name, formula, scope)
+        else:
+            what = "an input" if name in self.pipeline.inputs else "a loop's variable"
+            self.error("not-allowed", f"`{name}` is {what}, which never changes", formula.span, "`let` a new name")
+
+    def change(self, name: str, formula: Formula, scope: Scope) -> None:
+        type = scope.names[name]
+        if type.mentions("nothing"):
+            checker = FormulaChecker(self.context, formula, scope)
+            if checker.whole(checker.operand) is not UNCHECKED:
+                self.learnt[self.introduced[name], name] = join(type, formula.tree.type) or type
+        check_formula(self.context, formula, scope, type)
+        self.changed.add(name)
+        scope.unset.discard(name)

@@ -1,0 +1,81 @@
+"""What a formula can see, and what checking a ruleset has learnt so far."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field, replace
+from typing import Literal
+
+from ruleengine.diagnostics import Problems, Span
+from ruleengine.model.rules import Kind, Rules
+from ruleengine.model.types import NAME, RESERVED, Type, entity_of
+from ruleengine.model.values import Declaration
+
+
+@dataclass
+class Scope:
+    """`place` decides what may be called: a value is pure, a stage may roll, and a query rolls only inside `mean`."""
+
+    place: Literal["value", "stage", "query"]
+    names: dict[str, Type] = field(default_factory=dict)
+    unset: set[str] = field(default_factory=set)  # Outputs that may have no value yet.
+    pipeline: str | None = None
+    loops: int = 0
+    averaging: bool = False
+    self_is_entity: bool = False
+
+    def inner(self) -> Scope:
+        return replace(self, names=dict(self.names), unset=set(self.unset))
+
+
+@dataclass
+class Context:
+    rules: Rules
+    problems: Problems = field(default_factory=Problems)
+    read: set[Declaration] = field(default_factory=set)  # Fields, tables and constants that some formula reads.
+
+    def check_name(self, name: str, span: Span | None, what: str) -> bool:
+        if name in RESERVED:
+            self.problems.error("bad-name", f"`{name}` is a reserved word, so it can't name {what}", span)
+        elif not NAME.fullmatch(name):
+            mended = "_".join("".join(c if c.isalnum() else " " for c in name.lower()).split())
+            help = f"write `{mended}`" if NAME.fullmatch(mended) and mended not in RESERVED else None
+            message = f"`{name}` can't name {what}: use a-z, digits and `_`, starting with a letter"
+            self.problems.error("bad-name", message, span, help)
+        else:
+            return True
+        return False
+
+    def bind(self, scope: Scope, name: str, type: Type, span: Span | None) -> None:
+        """Adds a name to a scope. Two values in one scope never share a name."""
+        constant = self.rules.constants.get(name)
+        if self.check_name(name, span, "a value"):
+            for taken, what in (
+                (name in scope.names, "another value here"),
+                (constant is not None and not constant.takes, "a constant"),
+                (name in self.rules.tables, "a table"),
+            ):
+                if taken:
+                    self.problems.error("duplicate", f"`{name}` already names {what}", span, "choose another name")
+        scope.names[name] = type
+
+    def value_scope(self, declaration: Declaration, kind: Kind | None = None, inherits: bool = False) -> Scope:
+        """The scope of a formula that gives a constant's value, or with `kind` a field's."""
+        scope = Scope("value")
+        if kind:
+            scope.names["self"] = entity_of(kind.name)
+            scope.self_is_entity = not declaration.takes and self._can_hold(declaration.type, kind)
+        if inherits:
+            scope.names["inherited"] = declaration.type
+        for name, argument in declaration.takes.items():
+            self.bind(scope, name, argument.type, argument.span)
+        return scope
+
+    def _can_hold(self, type: Type, kind: Kind) -> bool:
+        """Whether a value of `type` can contain a record of `kind`, which must never contain itself."""
+        seen, pending = set(), [type.innermost.of]
+        while pending:
+            name = pending.pop()
+            if name in self.rules.kinds and name not in seen:
+                seen.add(name)
+                pending += [declared.type.innermost.of for declared in self.rules.kinds[name].fields.values()]
+        return kind.name in seen

@@ -1,0 +1,168 @@
+"""Source positions, diagnostics, and the one exception that callers see."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, NamedTuple
+
+
+@dataclass(eq=False)
+class Source:
+    """One YAML text. `name` is what messages call it; `path` is set when it is a file on this machine."""
+
+    name: str
+    text: str = field(repr=False)
+    path: str | None = None
+
+    @cached_property
+    def lines(self) -> list[str]:
+        return self.text.split("\n")
+
+
+class Span(NamedTuple):
+    """A place in a source. Lines and columns count characters from 1."""
+
+    source: Source
+    line: int
+    column: int
+    length: int = 1
+
+    def __str__(self) -> str:
+        return f"{self.source.name}:{self.line}:{self.column}"
+
+    def narrow(self, text: str, start: int, end: int) -> Span:
+        """The place of `text[start:end]`, where `text` is the scalar at this span after quoting and folding."""
+        lines = self.source.lines
+        row, column = self.line - 1, self.column - 1
+        if row < len(lines) and lines[row][column : column + 1] in ("|", ">"):
+            row, column = row + 1, 0
+        start = min(start, len(text.rstrip()) - 1)
+        for character in "".join(text[: start + 1].split()):
+            while row < len(lines) and (column := lines[row].find(character, column) + 1) == 0:
+                row += 1
+        if row >= len(lines) or start < 0:
+            return self
+        return Span(self.source, row + 1, column, max(1, min(end - start, len(lines[row]) - column + 1)))
+
+
+@dataclass(frozen=True)
+class Diagnostic:
+    code: str
+    message: str
+    span: Span | None = None
+    help: str | None = None
+    severity: str = "error"  # or "warning" or "note"
+
+    def render(self) -> str:
+        lines = [f"{self.severity}[{self.code}]: {self.message}"]
+        if span := self.span:
+            margin = " " * len(str(span.line))
+            lines.append(f"{margin}--> {span}")
+            if span.line <= len(span.source.lines):
+                cut = max(0, span.column - 101)
+                text = span.source.lines[span.line - 1][cut : cut + 200]
+                text = "".join(c if c.isprintable() else " " for c in text)
+                indent = span.column - 1 - cut
+                carets = "^" * max(1, min(span.length, len(text) - indent))
+                lines += [f"{margin} |", f"{span.line} | {text}", f"{margin} | {' ' * indent}{carets}"]
+        if self.help:
+            lines.append(f"help: {self.help}")
+        return "\n".join(lines)
+
+    def to_json(self) -> dict[str, Any]:
+        span = self.span
+        return {
+            "code": self.code,
+            "severity": self.severity,
+            "message": self.message,
+            "file": span and span.source.name,
+            "line": span and span.line,
+            "column": span and span.column,
+            "help": self.help,
+        }
+
+
+class RuleError(Exception):
+    """Any failure: bad content, a bad input, or a stage that can't be worked out.
+
+    `diagnostics` lists every fault found and `code` is the first error's. `pipeline` and `stage` say where a run
+    failed, and are None otherwise.
+    """
+
+    def __init__(self, diagnostics: Iterable[Diagnostic], pipeline: str | None = None, stage: str | None = None):
+        self.diagnostics = tuple(diagnostics)
+        self.pipeline = pipeline
+        self.stage = stage
+        super().__init__(self.diagnostics, pipeline, stage)
+
+    @classmethod
+    def of(cls, code: str, message: str, span: Span | None = None, help: str | None = None) -> RuleError:
+        return cls([Diagnostic(code, message, span, help)])
+
+    @property
+    def first(self) -> Diagnostic:
+        return next(d for d in self.diagnostics if d.severity == "error")
+
+    @property
+    def code(self) -> str:
+        return self.first.code
+
+    @property
+    def message(self) -> str:
+        return self.first.message
+
+    def __str__(self) -> str:
+        return "\n\n".join(d.render() for d in self.diagnostics)
+
+
+class Problems:
+    """Collects diagnostics, keeping one for each code and place so that a cause is reported once."""
+
+    def __init__(self) -> None:
+        self._found: dict[object, Diagnostic] = {}
+        self.errors = 0
+
+    def add(self, diagnostic: Diagnostic) -> None:
+        self.errors += diagnostic.severity == "error"
+        self._found.setdefault((diagnostic.code, diagnostic.span or diagnostic.message), diagnostic)
+
+    def error(self, code: str, message: str, span: Span | None, help: str | None = None) -> None:
+        self.add(Diagnostic(code, message, span, help))
+
+    def in_order(self) -> list[Diagnostic]:
+        return sorted(self._found.values(), key=lambda d: (d.span.source.name, *d.span[1:3]) if d.span else ("", 0, 0))
+
+    def raise_errors(self) -> None:
+        if self.errors:
+            raise RuleError(self.in_order())
+
+
+def suggest(name: str, options: Collection[str]) -> str | None:
+    """Help for an unknown name: the nearest option, or all of them when they are few."""
+    from difflib import get_close_matches
+    from itertools import islice
+
+    near = options if len(options) <= 200 else list(islice((o for o in options if o[:2] == name[:2]), 200))
+    spelled = {option.lower(): option for option in near}
+    wanted = name[:100].lower().replace(" ", "_")
+    matches = get_close_matches(wanted, spelled, n=1) or [o for o in spelled if wanted and o.startswith(wanted)]
+    if matches:
+        return f"did you mean `{spelled[matches[0]]}`?"
+    return "choose from " + ", ".join(f"`{option}`" for option in options) if 0 < len(options) <= 12 else None
+
+
+def an(noun: object) -> str:
+    """`noun` with its article: "an integer", "a Unit"."""
+    text = str(noun)
+    vowel = text[:1].lower() in "aeio" or (text[:1].lower() == "u" and text[1:3] not in ("ni", "se", "ti"))
+    return f"{'an' if vowel else 'a'} {text}"
+
+
+def missing_extra(extra: str, purpose: str) -> RuleError:
+    return RuleError.of(
+        "missing-extra",
+        f"{purpose} needs the extra `{extra}`",
+        help=f'in a clone of ruleengine, run: pip install ".[{extra}]"',
+    )

@@ -1,0 +1,115 @@
+"""What a run did, step by step, as data and as text."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from ruleengine.diagnostics import Span
+from ruleengine.model.values import Result
+from ruleengine.semantics.spelling import readable
+
+
+class Read(NamedTuple):
+    """A value that a formula read. `source` is where it was written, if it is content."""
+
+    text: str
+    value: Any
+    source: Span | None = None
+    note: str | None = None  # "default", "from ID", or the formula that gave it.
+    placeholder: bool = False
+
+
+class Roll(NamedTuple):
+    text: str
+    value: Any
+    chance: float  # Of coming out as it did.
+
+
+@dataclass
+class Step:
+    """One stage, or one pass of a stage that loops.
+
+    `before` and `after` are the pipeline's first output, and `value` is what `formula` gave. `steps` holds nested
+    stages, a loop's passes, and the pipelines that its formulas called.
+    """
+
+    stage: str
+    action: str | None
+    source: Span | None
+    formula: str | None = None
+    value: Any = None
+    before: Any = None
+    after: Any = None
+    skipped: str | None = None  # Why it did not run.
+    stopped: bool = False
+    changes: dict[str, Any] = field(default_factory=dict)  # What a `let` set, or what a called pipeline gave.
+    reads: list[Read] = field(default_factory=list)
+    rolls: list[Roll] = field(default_factory=list)
+    steps: list[Step] = field(default_factory=list)
+
+    def walk(self) -> Iterator[Step]:
+        yield self
+        for step in self.steps:
+            yield from step.walk()
+
+    def to_json(self) -> dict[str, Any]:
+        return vars(self) | {
+            "source": _place(self.source),
+            "reads": [read._asdict() | {"source": _place(read.source)} for read in self.reads],
+            "rolls": [roll._asdict() for roll in self.rolls],
+            "steps": [step.to_json() for step in self.steps],
+        }
+
+    def lines(self, most_passes: int | None) -> Iterator[tuple[str, Span | None]]:
+        text = ": ".join(filter(None, (self.stage, " ".join(filter(None, (self.action, self.formula))))))
+        if self.skipped:
+            text = f"{self.stage}: skipped, {self.skipped}"
+        elif self.changes:
+            text += "  => " + ", ".join(f"{name} = {readable(value)}" for name, value in self.changes.items())
+        elif self.formula and self.action not in ("require", "for", "repeat", "call"):
+            text += "  => " + ("" if self.before is None else f"{readable(self.before)} -> ") + readable(self.after)
+        yield text + (", and stop" if self.stopped else ""), self.source
+        for read in self.reads:
+            notes = ", ".join(filter(None, (read.note, "placeholder" if read.placeholder else None)))
+            yield f"    {read.text} = {readable(read.value)}" + (f" ({notes})" if notes else ""), read.source
+        for roll in self.rolls:
+            yield f"    {roll.text} came out {readable(roll.value)}, a {roll.chance * 100:.6g}% chance", None
+        shown = len(self.steps) if self.action not in ("for", "repeat") or most_passes is None else most_passes
+        for place, step in enumerate(self.steps):
+            if place < shown - 1 or place == len(self.steps) - 1:
+                yield from ((f"  {line}", source) for line, source in step.lines(most_passes))
+            elif place == shown - 1:
+                yield f"  ... {len(self.steps) - shown} more passes", None
+
+
+@dataclass
+class Explanation:
+    """A run's result and its steps. `seed` replays it, and is None for a pipeline that never rolls."""
+
+    result: Result
+    steps: list[Step]
+    seed: int | None
+
+    def __iter__(self) -> Iterator[Step]:
+        return iter(self.steps)
+
+    def to_json(self) -> dict[str, Any]:
+        seed = {} if self.seed is None else {"seed": str(self.seed)}
+        return {"outputs": self.result._asdict(), "steps": [step.to_json() for step in self.steps], **seed}
+
+    def render(self, most_passes: int | None = 6) -> str:
+        lines = [f"{name} = {readable(value)}" for name, value in self.result._asdict().items()]
+        lines += [""] if self.seed is None else [f"(seed {self.seed})", ""]
+        for step in self.steps:
+            for text, source in step.lines(most_passes):
+                lines.append(f"{text:<72}  {source.source.name}:{source.line}" if source else text)
+        return "\n".join(lines)
+
+    def __str__(self) -> str:
+        return self.render()
+
+
+def _place(span: Span | None) -> dict[str, Any] | None:
+    return {"file": span.source.name, "line": span.line, "column": span.column} if span else None

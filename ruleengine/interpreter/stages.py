@@ -1,0 +1,102 @@
+"""Runs a pipeline's stages in order. This is the meaning that every other back end must match."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import Any
+
+from ruleengine.interpreter.evaluator import Evaluator
+from ruleengine.model.inputs import InputReader
+from ruleengine.model.rules import Pipeline, Stage
+from ruleengine.model.values import Result, plain, result_class
+from ruleengine.semantics.faults import Fault, Site
+from ruleengine.semantics.limits import deep_stack
+from ruleengine.semantics.primitives import PRIMITIVES, passes, present
+from ruleengine.semantics.run import Run
+from ruleengine.semantics.spelling import spell_inputs
+
+Names = dict[str, Any]
+
+
+class Interpreter(Evaluator):
+    """Subclasses watch a run by overriding `stage`, `one_pass`, `act` and `value`.
+
+    `stage`, `one_pass` and `act` return whether the pipeline has stopped.
+    """
+
+    def interpret(self, pipeline: Pipeline, given: Mapping[str, Any]) -> Result:
+        """One run on a caller's inputs."""
+        with deep_stack():
+            inputs = InputReader(self.rules, lambda *parts: Evaluator(self.rules, Run()).remake(*parts)).inputs(
+                pipeline, given
+            )
+            try:
+                outputs = self.call_pipeline(pipeline, inputs)
+            except Fault as fault:
+                raise fault.error(spell_inputs(inputs)) from None
+            return result_class(tuple(outputs))(map(plain, outputs.values()))
+
+    def call_pipeline(self, pipeline: Pipeline, inputs: Names) -> Names:
+        try:
+            names = self.with_defaults(pipeline, inputs)
+            for name, output in pipeline.outputs.items():
+                names[name] = self.work_out(output.default, output, None, names)
+            self.stages(pipeline, pipeline.stages, names)
+            return {
+                name: output.check(
+                    names[name] if output.type.optional else present(names[name], f"output `{name}`"), f"output `{name}`"
+                )
+                for name, output in pipeline.outputs.items()
+            }
+        except Fault as fault:
+            raise fault.at(Site(pipeline.name, None, pipeline.span)) from None
+
+    def with_defaults(self, pipeline: Pipeline, inputs: Names) -> Names:
+        names: Names = {}
+        for name, declared in pipeline.inputs.items():
+            names[name] = inputs[name] if name in inputs else self.work_out(declared.default, declared, None, names)
+        return names
+
+    def stages(self, pipeline: Pipeline, stages: list[Stage], names: Names) -> bool:
+        for stage in stages:
+            try:
+                if self.stage(pipeline, stage, names):
+                    return True
+            except Fault as fault:
+                raise fault.at(Site(pipeline.name, stage.name, stage.span)) from None
+        return False
+
+    def stage(self, pipeline: Pipeline, stage: Stage, names: Names) -> bool:
+        if stage.each:
+            for names[stage.each.tree.value] in self.evaluate(stage.each, names):
+                if self.one_pass(pipeline, stage, names):
+                    return True
+        elif stage.repeat:
+            for _ in range(passes(self.evaluate(stage.repeat, names))):
+                if stage.until and self.evaluate(stage.until, names):
+                    break
+                self.run.spend(1)
+                if self.one_pass(pipeline, stage, names):
+                    return True
+        else:
+            return self.one_pass(pipeline, stage, names)
+        return False
+
+    def one_pass(self, pipeline: Pipeline, stage: Stage, names: Names) -> bool:
+        if stage.when and not self.evaluate(stage.when, names):
+            return False
+        return self.act(pipeline, stage, names) or stage.stop
+
+    def act(self, pipeline: Pipeline, stage: Stage, names: Names) -> bool:
+        first = pipeline.first_output.name
+        if stage.formula and stage.action == "require":
+            if not self.evaluate(stage.formula, names):
+                raise Fault("refused", stage.message)
+        elif stage.formula and stage.primitive:
+            before = present(names[first], f"`{first}`")
+            names[first] = PRIMITIVES[stage.primitive](before, self.evaluate(stage.formula, names))
+        elif stage.formula:
+            names[first] = self.evaluate(stage.formula, names)
+        for name, formula in stage.lets.items():
+            names[name] = self.evaluate(formula, names)
+        return self.stages(pipeline, stage.stages, names)

@@ -1,0 +1,119 @@
+"""An interpreter that writes down what it does."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from typing import Any
+
+from ruleengine.interpreter.explanation import Explanation, Read, Roll, Step
+from ruleengine.interpreter.stages import Interpreter, Names
+from ruleengine.model.rules import Pipeline, Rules, Stage
+from ruleengine.model.trees import Node
+from ruleengine.model.values import Origin, plain
+from ruleengine.semantics.run import Run, accept_seed
+from ruleengine.semantics.spelling import readable
+
+_READS = ("local", "constant", "field", "cell", "apply", "function", "output")
+
+
+def explain(rules: Rules, pipeline: Pipeline, given: Mapping[str, Any], seed: int | None = None) -> Explanation:
+    seed = accept_seed(seed)
+    tracer = Tracer(rules, Run(seed))
+    result = tracer.interpret(pipeline, given)
+    return Explanation(result, tracer.step.steps[0].steps, seed if pipeline.random else None)
+
+
+class Tracer(Interpreter):
+    def __init__(self, rules: Rules, run: Run) -> None:
+        super().__init__(rules, run)
+        self.step = Step("", None, None)
+        self.latest: dict[Node, Any] = {}
+        self.noted: set[tuple[int, Read]] = set()
+
+    @contextmanager
+    def within(self, step: Step, names: Names | None = None, output: str = "") -> Iterator[Step]:
+        outer, self.step = self.step, step
+        outer.steps.append(step)
+        step.before = names and plain(names[output])
+        yield step
+        step.after = names and plain(names[output])
+        self.step = outer
+
+    def call_pipeline(self, pipeline: Pipeline, inputs: Names) -> Names:
+        arguments = ", ".join(f"{name}={readable(value)}" for name, value in inputs.items())
+        with self.within(Step("", "call", pipeline.span, f"{pipeline.name}({arguments})")) as step:
+            outputs = super().call_pipeline(pipeline, inputs)
+            step.changes = dict(plain(outputs))
+        return outputs
+
+    def stage(self, pipeline: Pipeline, stage: Stage, names: Names) -> bool:
+        loop = stage.each or stage.repeat
+        if not loop:
+            return super().stage(pipeline, stage, names)
+        text = loop.quote() + (f" until {stage.until.quote()}" if stage.until else "")
+        step = Step(stage.name, "for" if stage.each else "repeat", stage.span, text)
+        with self.within(step, names, pipeline.first_output.name):
+            stopped = super().stage(pipeline, stage, names)
+        if not any(inner.stage for inner in step.steps):
+            step.skipped = f"`{step.action} {text}` has no passes"
+        return stopped
+
+    def one_pass(self, pipeline: Pipeline, stage: Stage, names: Names) -> bool:
+        name = stage.name
+        if stage.each and not stage.each.tree.value.startswith("_"):
+            name += f" ({stage.each.tree.value} = {readable(names[stage.each.tree.value])})"
+        elif stage.each or stage.repeat:
+            name += f" (pass {len(self.step.steps) + 1})"
+        lets = ", ".join(f"{key} = {formula.quote()}" for key, formula in stage.lets.items())
+        step = Step(name, stage.action, stage.span, stage.formula.quote() if stage.formula else lets or None)
+        step.skipped = stage.when and f"`{stage.when.quote()}` is false"
+        with self.within(step, names, pipeline.first_output.name):
+            return super().one_pass(pipeline, stage, names)
+
+    def act(self, pipeline: Pipeline, stage: Stage, names: Names) -> bool:
+        stopped = super().act(pipeline, stage, names)
+        step = self.step
+        step.skipped, step.stopped = None, stage.stop
+        step.value = stage.formula and plain(self.latest[stage.formula.tree])
+        step.changes = {name: plain(names[name]) for name in stage.lets}
+        return stopped
+
+    def value(self, node: Node) -> Any:
+        value = self.latest[node] = super().value(node)
+        if node.op in ("chance", "roll"):
+            operands = [self.latest[operand] for operand in node.args]
+            chance = 1 / (operands[1] - operands[0] + 1) if node.op == "roll" else operands[0] if value else 1 - operands[0]
+            self.step.rolls.append(Roll(f"{node.op}({', '.join(map(readable, operands))})", value, chance))
+        elif node.end and (node.op in _READS or (node.op == "primitive" and node.value in ("lookup", "get", "item"))):
+            self._note(node, value)
+        return value
+
+    def _note(self, node: Node, value: Any) -> None:
+        if node.op == "local" and (node.value[0] == "_" or node.type.name in ("entity", "result")):
+            return
+        read = Read(self.formula.quote(node), plain(value))
+        if origin := self._origin(node):
+            owner = self.latest[node.args[0]] if node.op in ("field", "apply") else None
+            note = origin.formula
+            if origin.owner is None and (owner or (node.op == "cell" and origin is self._default_origin(node))):
+                note = f"default: {note}" if note else "default"
+            elif owner and origin.owner != owner.id:
+                note = f"from {origin.owner}" + (f": {note}" if note else "")
+            read = read._replace(source=origin.span, note=note, placeholder=origin.placeholder)
+        if (id(self.step), read) not in self.noted:
+            self.noted.add((id(self.step), read))
+            self.step.reads.append(read)
+
+    def _origin(self, node: Node) -> Origin | None:
+        if node.op in ("constant", "function"):
+            return self.rules.constants[node.value if node.op == "constant" else node.value[0]].origin
+        if node.op in ("field", "apply"):
+            return self.latest[node.args[0]].origins.get(node.value if node.op == "field" else node.value[0])
+        if node.op == "cell":
+            keys = tuple(self.latest[key] for key in node.args)
+            return self.rules.tables[node.value].origins.get(keys) or self._default_origin(node)
+        return None
+
+    def _default_origin(self, cell: Node) -> Origin | None:
+        return self.rules.tables[cell.value].declaration.origin

@@ -1,0 +1,67 @@
+"""What a ruleset says about itself: examples, reports, laws and waivers. None of them can change a result."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from ruleengine.diagnostics import Span
+from ruleengine.model.trees import Formula
+from ruleengine.model.values import Declaration
+
+
+@dataclass(eq=False)
+class Example:
+    """One of `expect`, `holds` and `refused` says what must happen. Without a pipeline, only `holds` can."""
+
+    name: str
+    span: Span | None
+    pipeline: str | None = None
+    given: dict[str, Any] = field(default_factory=dict)
+    expect: dict[str, Any] = field(default_factory=dict)
+    holds: Formula | None = None
+    refused: str | None = None  # Part of the message of the error that the run must end in.
+    overlaid: bool = False  # An overlay was applied after it was written, so its result may fairly move.
+
+
+@dataclass(eq=False)
+class Variable:
+    """One `for` entry. It ranges over the list that `values` gives, or else over all that `declaration` allows.
+
+    `fields` makes it range over records: each entity of the kind (or the bare defaults) with those fields varied.
+    """
+
+    declaration: Declaration
+    values: Formula | None = None
+    fields: dict[str, Variable] = field(default_factory=dict)
+    max_length: int | None = None
+
+
+@dataclass(eq=False)
+class Report:
+    name: str
+    span: Span | None
+    variables: dict[str, Variable]
+    show: Formula
+    where: Formula | None = None
+    better: str | None = None  # "higher" or "lower", for the first variable.
+    description: str = ""
+
+
+@dataclass(eq=False)
+class Law:
+    name: str
+    span: Span | None
+    variables: dict[str, Variable]
+    holds: Formula
+    where: Formula | None = None
+    description: str = ""
+
+
+@dataclass(eq=False)
+class Waiver:
+    code: str
+    name: str
+    reason: str
+    span: Span | None
+    inherited: bool = False  # It comes from a `base`, so it need not match anything.

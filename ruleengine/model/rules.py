@@ -1,0 +1,154 @@
+"""The resolved ruleset: inheritance and overlays applied, and every value worked out."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from ruleengine.diagnostics import Diagnostic, RuleError, Source, Span, suggest
+from ruleengine.model.intent import Example, Law, Report, Waiver
+from ruleengine.model.trees import Formula
+from ruleengine.model.types import Type
+from ruleengine.model.values import Declaration, Origin, Record
+
+FORMAT = 1
+
+# Each stage action that changes the first output, and the primitive that does it to numbers.
+ACTIONS = {
+    "set": None,
+    "add": "add",
+    "subtract": "subtract",
+    "multiply": "multiply",
+    "divide": "divide",
+    "at_least": "max",
+    "at_most": "min",
+}
+
+
+@dataclass(eq=False)
+class Kind:
+    name: str
+    span: Span | None
+    fields: dict[str, Declaration] = field(default_factory=dict)
+    entities: dict[str, Record] = field(default_factory=dict)  # In order, without templates.
+    templates: dict[str, Record] = field(default_factory=dict)
+    # For each field, every formula that outlives loading because it reads `self` or arguments.
+    formulas: dict[str, list[Formula]] = field(default_factory=dict)
+
+    @cached_property
+    def record_class(self) -> type[Record]:
+        """A class for this kind in this ruleset alone, so that one test vouches for a caller's record."""
+        return type(self.name, (Record,), {"kind": self})
+
+    @cached_property
+    def blank(self) -> Record:
+        """The defaults, from which a record that extends nothing starts."""
+        return self.record_class(None)
+
+    @cached_property
+    def members(self) -> tuple[Record, ...]:
+        return tuple(self.entities.values())
+
+    def add(self, id: str, abstract: bool) -> Record:
+        record = self.record_class(id)
+        if not abstract:
+            record.entity, record.code = record, len(self.entities)
+        (self.templates if abstract else self.entities)[id] = record
+        return record
+
+
+@dataclass(eq=False)
+class Table:
+    """`cells` holds only what is listed, keyed by tuples of entities and integers."""
+
+    declaration: Declaration
+    keys: tuple[Type, ...]
+    cells: dict[tuple[Any, ...], Any] = field(default_factory=dict)
+    origins: dict[tuple[Any, ...], Origin] = field(default_factory=dict)
+
+
+@dataclass(eq=False)
+class Stage:
+    """`action` is one of ACTIONS or `require`, with `formula`; `let`; `stages`; or None for a bare stop."""
+
+    name: str
+    span: Span | None
+    action: str | None = None
+    formula: Formula | None = None
+    lets: dict[str, Formula] = field(default_factory=dict)
+    stages: list[Stage] = field(default_factory=list)
+    message: str = ""
+    when: Formula | None = None
+    each: Formula | None = None  # `x in xs`; its tree is a `for` node.
+    repeat: Formula | None = None
+    until: Formula | None = None
+    stop: bool = False
+    primitive: str | None = None  # Set by the checker: what combines the first output with `formula`.
+    output_is_set: bool = False  # Set by the checker: the first output surely has a value when `primitive` reads it.
+    damaged: bool = False  # Loading dropped part of it, and has said so.
+
+    def formulas(self) -> Iterator[Formula]:
+        yield from filter(None, (self.each, self.repeat, self.until, self.when, self.formula, *self.lets.values()))
+
+    def walk(self) -> Iterator[Stage]:
+        yield self
+        for stage in self.stages:
+            yield from stage.walk()
+
+
+@dataclass(eq=False)
+class Pipeline:
+    name: str
+    span: Span | None
+    inputs: dict[str, Declaration] = field(default_factory=dict)
+    outputs: dict[str, Declaration] = field(default_factory=dict)
+    stages: list[Stage] = field(default_factory=list)
+    description: str = ""
+    random: bool = False  # Set by the checker: it rolls, or calls a pipeline that does.
+    maybe_unset: frozenset[str] = frozenset()  # Set by the checker: outputs that a run could end without.
+
+    @property
+    def first_output(self) -> Declaration:
+        return next(iter(self.outputs.values()))
+
+    def all_stages(self) -> Iterator[Stage]:
+        for stage in self.stages:
+            yield from stage.walk()
+
+
+class Layer(NamedTuple):
+    """Sources that are merged as equals: a rules file then its content, or one overlay."""
+
+    sources: tuple[Source, ...]
+    overlay: bool = False
+
+
+@dataclass(eq=False)
+class Rules:
+    name: str
+    title: str = ""
+    description: str = ""
+    kinds: dict[str, Kind] = field(default_factory=dict)
+    constants: dict[str, Declaration] = field(default_factory=dict)  # A constant's value is its `default`.
+    tables: dict[str, Table] = field(default_factory=dict)
+    pipelines: dict[str, Pipeline] = field(default_factory=dict)
+    examples: list[Example] = field(default_factory=list)
+    reports: dict[str, Report] = field(default_factory=dict)
+    laws: dict[str, Law] = field(default_factory=dict)
+    waivers: list[Waiver] = field(default_factory=list)
+    layers: tuple[Layer, ...] = ()  # The deepest `base` first, and overlays last.
+    warnings: list[Diagnostic] = field(default_factory=list)
+
+    def pipeline(self, name: str) -> Pipeline:
+        return _named(self.pipelines, name, f"`{self.name}` has no pipeline")
+
+    def kind(self, name: str) -> Kind:
+        return _named(self.kinds, name, f"`{self.name}` has no kind")
+
+
+def _named(things: dict[str, Any], name: str, complaint: str) -> Any:
+    if not isinstance(name, str) or name not in things:
+        raise RuleError.of("unknown-name", f"{complaint} `{name}`", help=suggest(str(name), things))
+    return things[name]

@@ -1,0 +1,167 @@
+"""Declarations, and the values that runs hold: entities and records, and their plain forms for callers."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from functools import cache
+from operator import itemgetter
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, NoReturn, Self
+
+from ruleengine.diagnostics import Span
+from ruleengine.model.trees import Formula
+from ruleengine.model.types import Type
+from ruleengine.semantics.primitives import bounded
+from ruleengine.semantics.spelling import spell
+
+if TYPE_CHECKING:
+    from ruleengine.model.rules import Kind
+
+
+class Origin(NamedTuple):
+    """Where a value was written. `owner` is the entity that holds the line, and None for a default."""
+
+    span: Span | None
+    owner: str | None = None
+    formula: str | None = None
+    placeholder: bool = False
+
+
+@dataclass(eq=False)
+class Declaration:
+    """A field, input, output, argument, constant or table.
+
+    `default` is a value, or a `Formula` when it reads `self`, arguments or earlier inputs. It means nothing when
+    `required` is set.
+    """
+
+    name: str
+    type: Type
+    span: Span | None = None
+    minimum: float | None = None
+    maximum: float | None = None
+    description: str = ""
+    takes: dict[str, Declaration] = field(default_factory=dict)
+    required: bool = True
+    default: Any = None
+    origin: Origin | None = None
+
+    @property
+    def has_bounds(self) -> bool:
+        return self.minimum is not None or self.maximum is not None
+
+    def check(self, value: Any, what: str = "") -> Any:
+        return bounded(value, self.minimum, self.maximum, what or f"`{self.name}`") if self.has_bounds else value
+
+
+class Record:
+    """An entity, a template, or a record made on the spot. Each kind has its own subclass.
+
+    `id` is its own id, or that of what it extends. `entity` is what it counts as: itself, the entity it extends, or
+    None. `code` is that entity's place in its kind. `values` holds each field; one with `takes` may hold a `Formula`.
+    `formulas` holds the fields that read `self`, in an order in which they can be worked out anew.
+    """
+
+    kind: ClassVar[Kind]
+
+    def __init__(self, id: str | None, entity: Record | None = None) -> None:
+        self.id = id
+        self.entity = entity
+        self.code: int = entity.code if entity else -1
+        self.values: dict[str, Any] = {}
+        self.formulas: dict[str, Formula] = {}
+        self.origins: dict[str, Origin] = {}
+
+    def remade(self, changes: dict[str, Any], work_out: Callable[[Formula, Declaration, Record], Any]) -> Record:
+        """A record that extends this one with `changes`, which are already checked."""
+        record = type(self)(self.id, self.entity)
+        record.values = self.values | changes
+        record.origins = {name: origin for name, origin in self.origins.items() if name not in changes}
+        record.formulas = {name: formula for name, formula in self.formulas.items() if name not in changes}
+        for name, formula in record.formulas.items():
+            record.values[name] = work_out(formula, self.kind.fields[name], record)
+        return record
+
+    def __repr__(self) -> str:
+        return spell(plain(self))
+
+
+class Pending:
+    """Stands for a value while a ruleset loads, until something needs it. None is left afterwards."""
+
+    __slots__ = ()
+
+    def force(self) -> Any:
+        raise NotImplementedError
+
+
+def settled(value: Any) -> Any:
+    return value.force() if isinstance(value, Pending) else value
+
+
+class FrozenMap(dict[Any, Any]):
+    """A read-only, hashable dict."""
+
+    __slots__ = ()
+
+    def __hash__(self) -> int:  # type: ignore[override]
+        return hash(frozenset(self.items()))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return FrozenMap, (dict(self),)
+
+    def _refuse(self, *args: Any, **named: Any) -> NoReturn:
+        raise TypeError("a result's map is read-only")
+
+    __setitem__ = __delitem__ = __ior__ = clear = pop = popitem = setdefault = update = _refuse
+
+
+def plain(value: Any) -> Any:
+    """A value as callers get it: an entity as its id, a record or map as a FrozenMap, and never -0."""
+    if isinstance(value, float):
+        return value + 0.0
+    if isinstance(value, tuple):
+        return tuple([plain(item) for item in value])
+    if isinstance(value, dict):
+        return FrozenMap({plain(key): plain(item) for key, item in value.items()})
+    if not isinstance(value, Record):
+        return value
+    if value.entity is value:
+        return value.id
+    fields = {name: plain(value.values[name]) for name in value.kind.fields if _is_data(value, name)}
+    return FrozenMap({"extends": value.id} | fields if value.id else fields)
+
+
+def _is_data(record: Record, name: str) -> bool:
+    return name in record.values and not isinstance(record.values[name], Formula)
+
+
+class Result(tuple[Any, ...]):
+    """The outputs of one run, as attributes."""
+
+    __slots__ = ()
+    _fields: ClassVar[tuple[str, ...]] = ()
+
+    def _asdict(self) -> dict[str, Any]:
+        return dict(zip(self._fields, self, strict=True))
+
+    def __repr__(self) -> str:
+        return f"Result({', '.join(f'{name}={value!r}' for name, value in self._asdict().items())})"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _make_result, (self._fields, tuple(self))
+
+    if TYPE_CHECKING:
+
+        def __new__(cls, values: Iterable[Any]) -> Self: ...
+        def __getattr__(self, name: str) -> Any: ...
+
+
+@cache
+def result_class(names: tuple[str, ...]) -> type[Result]:
+    outputs = {name: property(itemgetter(place)) for place, name in enumerate(names)}
+    return type("Result", (Result,), {"__slots__": (), "_fields": names, **outputs})
+
+
+def _make_result(names: tuple[str, ...], values: tuple[Any, ...]) -> Result:
+    return result_class(names)(values)

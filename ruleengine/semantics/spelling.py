@@ -1,0 +1,33 @@
+"""How values are written in messages and explanations."""
+
+from collections.abc import Mapping
+from itertools import islice
+from typing import Any
+
+_MOST_ITEMS = 20
+
+
+def spell(value: Any, digits: int | None = None) -> str:
+    """A value as a designer would write it. Numbers are exact unless `digits` rounds them for reading."""
+    if value is None:
+        return "null"
+    if isinstance(value, bool):
+        return "true" if value else "false"
+    if isinstance(value, float):
+        return repr((float(f"{value:.{digits}g}") if digits and value % 1 else value) + 0.0).removesuffix(".0")
+    if isinstance(value, Mapping):
+        items = [f"{spell(key, digits)}: {spell(item, digits)}" for key, item in islice(value.items(), _MOST_ITEMS)]
+        return "{" + ", ".join(items + ["..."] * (len(value) > _MOST_ITEMS)) + "}"
+    if isinstance(value, tuple | list):
+        items = [spell(item, digits) for item in value[:_MOST_ITEMS]]
+        return "[" + ", ".join(items + ["..."] * (len(value) > _MOST_ITEMS)) + "]"
+    return str(value)
+
+
+def readable(value: Any) -> str:
+    """A value for people to read: 0.30000000000000004 is 0.3."""
+    return spell(value, 12)
+
+
+def spell_inputs(inputs: Mapping[str, Any]) -> str:
+    return ", ".join(f"{name}={spell(value)}" for name, value in inputs.items())
