@@ -10,11 +10,19 @@ from typing import Any, NamedTuple
 
 @dataclass(eq=False)
 class Source:
-    """One YAML text. `name` is what messages call it; `path` is set when it is a file on this machine."""
+    """One YAML text. `name` is what messages call it; `path` is set when it is a file on this machine.
+
+    `name_in_project` is what a compiled file calls it, wherever the compiler ran. `parsed` is loading's cache.
+    """
 
     name: str
     text: str = field(repr=False)
     path: str | None = None
+    name_in_project: str | None = None
+    parsed: Any = field(default=None, repr=False, init=False)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Source, (self.name, self.text, self.path, self.name_in_project)
 
     @cached_property
     def lines(self) -> list[str]:

@@ -46,10 +46,10 @@ class CallGraph:
                 pipelines[name].random = any(is_random(formula.tree, self.context.rules) for formula in self.bodies[name])
         return True
 
-    def order_formulas(self, record: Record) -> None:
-        """Sorts `record.formulas` so that each comes after the fields it reads."""
+    def order_formulas(self, record: Record) -> bool:
+        """Sorts `record.formulas` so that each comes after the fields it reads, or reports a cycle."""
         if len(record.formulas) == 0:
-            return
+            return True
         live = record.formulas | {name: value for name, value in record.values.items() if isinstance(value, Formula)}
         key = tuple(live.values())
         if key not in self._orders:
@@ -60,8 +60,9 @@ class CallGraph:
                 cycle = error.args[1][::-1]
                 message = f"formulas go round in a cycle: {' -> '.join(f'self.{name}' for name in cycle)}"
                 self.context.problems.error("cycle", message, live[cycle[0]].span)
-                self._orders[key] = list(live)
+                return False
         record.formulas = {name: live[name] for name in self._orders[key] if name in record.formulas}
+        return True
 
     def _fields_read(self, kind: Kind, formula: Formula) -> set[str]:
         """The fields of `self` that a formula may read. Once `self` is handed on, that is any read of its kind."""

@@ -106,7 +106,8 @@ class InputReader:
         return kind.entities[given]
 
     def _key(self, given: Any, type: Type, path: str) -> Any:
-        if type.name == "entity" and not isinstance(given, str):
+        is_entity = isinstance(given, Record) and given.entity is given
+        if type.name == "entity" and not isinstance(given, str) and not is_entity:
             refuse(path, f"must hold {type.of} ids, not {_describe(given)}")
         return self.value(given, type, path)
 

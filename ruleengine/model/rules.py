@@ -34,6 +34,7 @@ class Kind:
     fields: dict[str, Declaration] = field(default_factory=dict)
     entities: dict[str, Record] = field(default_factory=dict)  # In order, without templates.
     templates: dict[str, Record] = field(default_factory=dict)
+    spans: dict[str, Span | None] = field(default_factory=dict)  # Where each of those was first written.
     # For each field, every formula that outlives loading because it reads `self` or arguments.
     formulas: dict[str, list[Formula]] = field(default_factory=dict)
 
@@ -140,6 +141,15 @@ class Rules:
     waivers: list[Waiver] = field(default_factory=list)
     layers: tuple[Layer, ...] = ()  # The deepest `base` first, and overlays last.
     warnings: list[Diagnostic] = field(default_factory=list)
+
+    def declarations(self) -> Iterator[Declaration]:
+        """Every field, constant, table, input and output."""
+        for kind in self.kinds.values():
+            yield from kind.fields.values()
+        yield from self.constants.values()
+        yield from (table.declaration for table in self.tables.values())
+        for pipeline in self.pipelines.values():
+            yield from (*pipeline.inputs.values(), *pipeline.outputs.values())
 
     def pipeline(self, name: str) -> Pipeline:
         return _named(self.pipelines, name, f"`{self.name}` has no pipeline")

@@ -1,0 +1,1 @@
+"""From YAML files to a resolved ruleset: positions, schemas, inheritance and overlays."""

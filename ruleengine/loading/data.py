@@ -1,0 +1,231 @@
+"""Reads a written value. Its declared type decides whether a scalar is a literal, an id, text or a formula."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+from ruleengine.checker.formulas import check_formula
+from ruleengine.checker.scope import Context, Scope
+from ruleengine.diagnostics import Problems, an, suggest
+from ruleengine.formula.tokens import SIGNED_NUMBER, Mistake, read_number
+from ruleengine.loading.formula_text import as_formula, mentions
+from ruleengine.loading.nodes import BOOLEANS, Broken, Mapping, Scalar, Sequence, YamlNode, describe
+from ruleengine.loading.pending import Lazy, Worker
+from ruleengine.model.rules import Kind
+from ruleengine.model.trees import UNCHECKED, Formula, Node
+from ruleengine.model.types import Type
+from ruleengine.model.values import Declaration, Origin, Pending, Record, settled
+from ruleengine.semantics.collections import in_order, to_set
+from ruleengine.semantics.faults import Fault
+from ruleengine.semantics.limits import INHERITANCE_DEPTH, WORK_PER_VALUE
+from ruleengine.semantics.numbers import MAX_INTEGER
+
+_FORMULA = object()
+
+
+class Definition(NamedTuple):
+    """`value` may be Pending. It is a Formula when it is live: when it reads `self`, arguments or inputs."""
+
+    value: Any
+    origin: Origin
+    depth: int = 0  # How many definitions stand behind `inherited`.
+
+
+def number_in(text: str) -> int | float | None:
+    """The number that a scalar spells, if it is just that."""
+    if text.isascii() and text.isdigit() and len(text) < 16:
+        return int(text)
+    if match := SIGNED_NUMBER.fullmatch(text):
+        try:
+            return -read_number(match) if match["sign"] == "-" else read_number(match)
+        except Mistake:
+            pass
+    return None
+
+
+class DataReader:
+    """`record(kind, node, label)` reads a record that is written as a map."""
+
+    def __init__(self, context: Context, record: Callable[[Kind, Mapping, str], Any]) -> None:
+        self.context = context
+        self.rules = context.rules
+        self.error = context.problems.error
+        self.worker = Worker(context.rules, context.problems)
+        self.failure = self.worker.failure
+        self.record = record
+        self.live: dict[tuple[Any, ...], Formula] = {}
+        self.trees: dict[tuple[Any, ...], tuple[Node, Collection[str]]] = {}
+
+    def define(
+        self,
+        node: YamlNode,
+        declaration: Declaration,
+        label: str,
+        kind: Kind | None = None,
+        previous: Definition | None = None,
+        owner: str | None = None,
+    ) -> Definition:
+        """The value of a field of `kind`, or of a constant or cell. `previous` is what it replaces."""
+        self.worker.run.work += WORK_PER_VALUE
+        if isinstance(node, Scalar):
+            value = self.literal(node, declaration.type, ("self", "inherited", *declaration.takes))
+            if value is _FORMULA:
+                return self.formula(Formula(str(node), node.span), declaration, label, kind, previous, owner)
+        elif mentions(node, declaration.type, {"self", "inherited", *declaration.takes}, self.rules):
+            formula = Formula(as_formula(node, declaration.type, self.rules))
+            return self.formula(formula, declaration, label, kind, previous, owner, node)
+        else:
+            value = self.value(node, declaration.type, label)
+        if declaration.minimum is not None or declaration.maximum is not None:
+            value = self.bounded(value, declaration, label, node)
+        return Definition(value, Origin(node.span, owner))
+
+    def bounded(self, value: Any, declaration: Declaration, label: str, node: YamlNode) -> Any:
+        if isinstance(value, Pending):
+            return self.worker.later(label, node.span, lambda: declaration.check(settled(value)))
+        try:
+            return declaration.check(value)
+        except Fault as fault:
+            self.error(fault.args[0], f"{label}: {fault.args[1]}", node.span)
+            return self.failure
+
+    def formula(
+        self,
+        formula: Formula,
+        declaration: Declaration,
+        label: str,
+        kind: Kind | None,
+        previous: Definition | None,
+        owner: str | None,
+        rewritten: YamlNode | None = None,
+    ) -> Definition:
+        """`rewritten` is the list or map that the formula was made from, and where its faults are reported."""
+        key = (declaration, formula.text, previous is None)
+        if key not in self.trees:
+            context = replace(self.context, problems=Problems())
+            check_formula(context, formula, context.value_scope(declaration, kind, bool(previous)), declaration.type)
+            for found in context.problems.in_order():
+                self.context.problems.add(replace(found, span=rewritten.span) if rewritten is not None else found)
+            if formula.tree is not UNCHECKED:
+                self.trees[key] = formula.tree, formula.tree.free_names()
+        origin = Origin(formula.span if rewritten is None else rewritten.span, owner, formula.quote())
+        if key not in self.trees:
+            return Definition(self.failure, origin)
+        (formula.tree, reads), formula.span, depth = self.trees[key], origin.span, 0
+        if previous and "inherited" in reads:
+            formula.inherited, depth = previous.value, previous.depth + 1
+            origin = origin._replace(placeholder=previous.origin.placeholder)
+        if depth > 2 * INHERITANCE_DEPTH:
+            self.error("limit", f"`inherited` chains past the limit of {2 * INHERITANCE_DEPTH}", origin.span)
+            return Definition(self.failure, origin)
+        if not isinstance(formula.inherited, Formula) and all(name == "inherited" for name in reads):
+            lazy = self.worker.later(label, origin.span, lambda: self.worker.work_out(formula, declaration, None))
+            return Definition(lazy, origin, depth)
+        behind = formula.inherited if isinstance(formula.inherited, int | float) else (id(formula.inherited),)
+        shared = self.live.setdefault((*key[:2], behind), formula)
+        if shared is formula and kind:
+            kind.formulas.setdefault(declaration.name, []).append(formula)
+        return Definition(shared, origin, depth)
+
+    def literal(self, node: Scalar, type: Type, names: Collection[str] = ()) -> Any:
+        """What a scalar means as a `type`, or _FORMULA. `names` are the locals that a formula could read."""
+        name = type.name
+        if (name == "number" or name == "integer") and (number := number_in(node)) is not None:
+            if name == "number":
+                return float(number)
+            return int(number) if number % 1 == 0 and abs(number) <= MAX_INTEGER else _FORMULA
+        if name == "entity" and (entity := self.rules.kinds[type.of].entities.get(node)):
+            return entity
+        if name == "invalid":
+            return self.failure
+        if node.blank:
+            help = "give it a value or remove it" + ("; for no value, write `null`" if type.optional else "")
+            self.error("blank", "this value is blank", node.span, help)
+            return self.failure
+        if node.null and type.optional:
+            return None
+        if name == "text":
+            return str(node)
+        if node.null:
+            self.error("type-mismatch", f"expected {an(type)}, not null", node.span, "declare it `optional: true`")
+            return self.failure
+        if name == "boolean" and node in BOOLEANS:
+            return BOOLEANS[node]
+        bare = all(word.isalnum() for word in node.replace("_", " ").replace("-", " ").split())
+        if name == "entity" and bare and " if " not in node and node not in names and node not in self.rules.constants:
+            return self.entity(node, self.rules.kinds[type.of])
+        if type.name in ("set", "list") and type.item.of and node in self.rules.kinds[type.item.of].entities:
+            self.error("type-mismatch", f"expected {an(type)}, not one id", node.span, f"write `[{node}]`")
+            return self.failure
+        return _FORMULA
+
+    def entity(self, node: Scalar, kind: Kind) -> Record | Lazy:
+        if node in kind.entities:
+            return kind.entities[node]
+        if node in kind.templates:
+            self.error("abstract", f"`{node}` is a template", node.span, "name an entity that extends it")
+        else:
+            self.error("unknown-id", f"there is no {kind.name} `{node}`", node.span, suggest(node, kind.entities))
+        return self.failure
+
+    def key(self, node: Scalar, type: Type) -> Any:
+        """A key of a map or table: an id or a number, never a formula."""
+        if type.name == "entity":
+            return self.entity(node, self.rules.kinds[type.of])
+        if (value := self.literal(node, type)) is _FORMULA:
+            self.error("type-mismatch", f"this key must be {an(type)}, not `{node}`", node.span)
+            return self.failure
+        return value
+
+    def value(self, node: YamlNode, type: Type, label: str) -> Any:
+        """A value that reads nothing but constants. It may be Pending."""
+        if isinstance(node, Broken) or type.name == "invalid":
+            return self.failure
+        self.worker.run.work += WORK_PER_VALUE
+        if isinstance(node, Scalar):
+            if (value := self.literal(node, type)) is not _FORMULA:
+                return value
+            formula = Formula(str(node), node.span)
+            check_formula(self.context, formula, Scope("value"), type)
+            return self.worker.later(label, node.span, lambda: self.worker.evaluate(formula, {}))
+        if isinstance(node, Sequence) and type.name in ("list", "set"):
+            items = [self.value(item, type.item, label) for item in node]
+            return self.gather(items, to_set if type.name == "set" else tuple, label, node)
+        if isinstance(node, Mapping) and type.name == "map":
+            return self.map(node, type, label)
+        if isinstance(node, Mapping) and type.of and self.rules.kinds[type.of].fields:
+            return self.record(self.rules.kinds[type.of], node, label)
+        if not node and type.parts:
+            return {} if type.name == "map" else ()
+        if not (isinstance(node, Mapping) and node.damaged):
+            help = "quote a formula that starts with `[` or `{`" if type.parts else None
+            self.error("type-mismatch", f"expected {an(type)}, but this is {describe(node)}", node.span, help)
+        return self.failure
+
+    def map(self, node: Mapping, type: Type, label: str) -> Any:
+        if any(isinstance(item, Scalar) and " for " in item for item in node.values()) and type.item.name != "text":
+            self.error("yaml-quote", "YAML reads this formula as a map", node.span, 'quote it: "{...}"')
+            return self.failure
+        keys: dict[Any, Scalar] = {}
+        for written in node:
+            key = self.key(written, type.key)
+            if (first := keys.setdefault(key, written)) is not written and key is not self.failure:
+                self.error("duplicate", f"`{written}` is already given at {first.span}", written.span)
+        items = [self.value(item, type.item, label) for item in node.values()]
+        if self.failure in keys or len(keys) != len(items):
+            return self.failure
+        return self.gather(items, lambda values: in_order(dict(zip(keys, values, strict=True))), label, node)
+
+    def gather(self, items: list[Any], build: Callable[[list[Any]], Any], label: str, node: YamlNode) -> Any:
+        if any(isinstance(item, Pending) for item in items):
+            return self.worker.later(label, node.span, lambda: build([settled(item) for item in items]))
+        return build(items)
+
+    def default(self, node: YamlNode, declaration: Declaration, inputs: Collection[str]) -> Definition:
+        """The default of an input or output. One that reads `inputs` is checked with its pipeline."""
+        if not mentions(node, declaration.type, set(inputs), self.rules):
+            return self.define(node, declaration, declaration.name)
+        formula = Formula(str(node) if isinstance(node, Scalar) else as_formula(node, declaration.type, self.rules), node.span)
+        return Definition(formula, Origin(node.span, None, formula.quote()))

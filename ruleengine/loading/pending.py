@@ -1,0 +1,129 @@
+"""Works out a ruleset's own formulas, each when it is first needed, within one budget."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any
+
+from ruleengine.diagnostics import Problems, Span
+from ruleengine.interpreter.evaluator import Evaluator
+from ruleengine.model.rules import Rules
+from ruleengine.model.trees import Node
+from ruleengine.model.values import Origin, Pending, Record, settled
+from ruleengine.semantics.faults import Fault
+from ruleengine.semantics.limits import NESTING
+from ruleengine.semantics.run import Run
+
+_MOST_NESTED = 24  # A longer chain of values that need each other is taken from its far end, to spare the stack.
+
+
+class _Abandoned(Exception):
+    """A value needs one whose fault has been reported."""
+
+
+class _TooDeep(Exception):
+    """Carries the value to work out first."""
+
+
+class Lazy(Pending):
+    """`guessed` says that a placeholder number was read to work it out."""
+
+    __slots__ = ("compute", "failed", "guessed", "label", "span", "value", "worker")
+
+    def __init__(self, worker: Worker, label: str, span: Span | None, compute: Callable[[], Any] | None) -> None:
+        self.worker, self.label, self.span, self.compute = worker, label, span, compute
+        self.failed = compute is None
+        self.guessed = False
+        self.value: Any = None
+
+    def force(self) -> Any:
+        if self.failed:
+            raise _Abandoned
+        if self.compute:
+            self.worker.work_on(self, self.compute)
+        self.worker.guessed |= self.guessed
+        return self.value
+
+
+class Worker(Evaluator):
+    def __init__(self, rules: Rules, problems: Problems) -> None:
+        super().__init__(rules, Run())
+        self.problems = problems
+        self.waiting: list[Lazy] = []
+        self.active: dict[Lazy, None] = {}
+        self.floor = 0
+        self.guessed = False
+        self.failure = Lazy(self, "", None, None)
+
+    def later(self, label: str, span: Span | None, compute: Callable[[], Any]) -> Lazy:
+        self.waiting.append(Lazy(self, label, span, compute))
+        return self.waiting[-1]
+
+    def finish(self) -> None:
+        """Works out every value, reporting each one that fails."""
+        stack = [(lazy, 0) for lazy in reversed(self.waiting)]
+        while stack and self.run.work >= 0:
+            lazy, self.floor = stack[-1]
+            while len(self.active) > self.floor:
+                self.active.popitem()
+            try:
+                lazy.force()
+            except _TooDeep as deeper:
+                stack.append((deeper.args[0], len(self.active)))
+                continue
+            except _Abandoned:
+                pass
+            stack.pop()
+
+    def work_on(self, lazy: Lazy, compute: Callable[[], Any]) -> None:
+        if lazy in self.active:
+            labels = [each.label for each in list(self.active)[list(self.active).index(lazy) :]]
+            cycle = " -> ".join([*dict.fromkeys(labels), lazy.label])
+            self.problems.error("cycle", f"values go round in a cycle: {cycle}", lazy.span)
+            raise _Abandoned
+        if len(self.active) - self.floor >= _MOST_NESTED:
+            raise _TooDeep(lazy)
+        self.active[lazy] = None
+        outer, self.guessed = self.guessed, False
+        try:
+            lazy.value = compute()
+            self.weigh(lazy.value, 0)
+        except (Fault, _Abandoned) as error:
+            if isinstance(error, Fault):
+                code, message, *help = error.args
+                self.problems.error(code, f"{lazy.label}: {message}", lazy.span, *help)
+            lazy.failed = True
+            del self.active[lazy]
+            raise _Abandoned from None
+        lazy.compute, lazy.guessed, self.guessed = None, self.guessed, outer
+        del self.active[lazy]
+
+    def weigh(self, value: Any, depth: int) -> None:
+        """Charges for a value as it would be written out, since values that share parts can double at each step."""
+        if isinstance(value, Record) and value.entity is not value:
+            value = value.values
+        if isinstance(value, tuple | dict):
+            self.run.spend(len(value))
+            if depth >= NESTING:
+                raise Fault("limit", f"records nest past the limit of {NESTING} levels")
+            for item in value.values() if isinstance(value, dict) else value:
+                self.weigh(settled(item), depth + 1)
+
+    def _noting(self, node: Node, origin: Origin | None, value: Any) -> Any:
+        self.guessed |= bool(origin and origin.placeholder and node.type.innermost.numeric)
+        return settled(value)
+
+    def _constant(self, node: Node) -> Any:
+        constant = self.rules.constants[node.value]
+        return self._noting(node, constant.origin, constant.default)
+
+    def _field(self, node: Node) -> Any:
+        owner = self.value(node.args[0])
+        return self._noting(node, owner.origins.get(node.value), owner.values.get(node.value, self.failure))
+
+    def _cell(self, node: Node) -> Any:
+        table, keys = self.rules.tables[node.value], tuple(self._values(node.args))
+        return self._noting(node, table.origins.get(keys), table.cells.get(keys, table.declaration.default))
+
+    def _invalid(self, node: Node) -> Any:
+        raise _Abandoned

@@ -1,0 +1,105 @@
+"""Validates nodes against the JSON Schemas in schemas/, and cuts out what fails so that the rest can be checked."""
+
+from __future__ import annotations
+
+import json
+import re
+from functools import cache
+from typing import Any
+
+from jsonschema import Draft7Validator, TypeChecker, ValidationError, validators
+from referencing import Registry
+from referencing.jsonschema import DRAFT7
+
+from ruleengine.diagnostics import Problems, Span, suggest
+from ruleengine.formula.tokens import SIGNED_NUMBER
+from ruleengine.loading.nodes import BOOLEANS, Broken, Mapping, Scalar, Sequence, YamlNode, describe
+from ruleengine.locations import BUNDLED
+
+_TYPES: dict[str, Any] = {
+    "object": lambda _, node: isinstance(node, dict),
+    "array": lambda _, node: isinstance(node, list),
+    "string": lambda _, node: isinstance(node, str) and node != "",
+    "boolean": lambda _, node: isinstance(node, str) and node in BOOLEANS,
+    "number": lambda _, node: isinstance(node, str) and bool(SIGNED_NUMBER.fullmatch(node)),
+    "integer": lambda _, node: isinstance(node, str) and bool(re.fullmatch("[0-9]{1,9}", node)),
+    "null": lambda _, node: isinstance(node, Scalar) and node.null,
+}
+_WORDS = {"object": "a map", "array": "a list", "string": "text", "boolean": "true or false", "integer": "an integer"}
+
+
+@cache
+def schema(name: str) -> dict[str, Any]:
+    """Without `$schema`, which would make jsonschema swap in its stock validator at each `$ref`."""
+    whole = json.loads((BUNDLED / "schemas" / f"{name}.schema.json").read_text(encoding="utf-8"))
+    return {key: value for key, value in whole.items() if key != "$schema"}
+
+
+def top_level_keys() -> list[str]:
+    return list(schema("shared")["properties"])
+
+
+@cache
+def _validator(name: str) -> Any:
+    """`name` is `rules`, `content`, or one of the shared definitions."""
+    registry = Registry().with_resource("shared.schema.json", DRAFT7.create_resource(schema("shared")))
+    root = schema(name) if name in ("rules", "content") else {"$ref": f"shared.schema.json#/definitions/{name}"}
+    for_nodes = validators.extend(Draft7Validator, type_checker=TypeChecker(_TYPES))  # type: ignore[no-untyped-call]
+    return for_nodes(root, registry=registry)
+
+
+def validated(root: YamlNode, name: str, problems: Problems) -> Any:
+    """`root` with each part that breaks the schema reported, and replaced by a Broken node."""
+    holder = [root]
+    for error in list(_validator(name).iter_errors(root)):
+        parent: Any = holder
+        key: Any = 0
+        for step in error.absolute_path:
+            if isinstance(parent[key], Broken):
+                break
+            parent, key = parent[key], step
+        node = parent[key]
+        place = parent.key(key).span if isinstance(parent, Mapping) else node.span
+        if not isinstance(node, Broken) and not _report_keys(error, node, place, problems):
+            _report_value(error, f"`{key}`" if isinstance(key, str) else "this", node, place, problems)
+            parent[key] = Broken(node.span)
+    return holder[0]
+
+
+def _report_keys(error: ValidationError, node: Any, place: Span, problems: Problems) -> bool:
+    rule: Any = error.validator_value
+    known: Any = error.schema
+    if error.validator == "additionalProperties":
+        for key in [key for key in node if key not in known["properties"]]:
+            problems.error("unknown-key", f"`{key}` is no key here", key.span, suggest(key, known["properties"]))
+            del node[key]
+    elif error.validator in ("required", "dependencies"):
+        needs = rule if error.validator == "required" else [need for key in rule if key in node for need in rule[key]]
+        missing = " and ".join(f"`{key}`" for key in needs if key not in node)
+        if not node.damaged and all(key in known.get("properties", node) for key in node):
+            help = "start a rules file with `format: 1`" if "format" in needs else None
+            problems.error("missing-key", f"this needs {missing}", place, help)
+    else:
+        return False
+    node.damaged = True
+    return True
+
+
+def _report_value(error: ValidationError, what: str, node: YamlNode, place: Span, problems: Problems) -> None:
+    rule: Any = error.validator_value
+    known: Any = error.schema
+    if isinstance(node, Scalar) and not node:
+        problems.error("blank", f"{what} is blank", place, "give it a value; an empty map is `{}` and a list `[]`")
+    elif known.get("title") == "formula":
+        help = f'quote it: "{"[...]" if isinstance(node, Sequence) else "{...}"}"'
+        problems.error("yaml-quote", f"YAML reads this formula as {describe(node)}", node.span, help)
+    elif error.validator == "not":
+        problems.error("unknown-key", f"only a rules file has {what}", place, "content and overlays leave it out")
+    elif error.validator == "enum":
+        problems.error("structure", f"{what} can't be {describe(node)}", node.span, suggest(str(node), rule))
+    elif error.validator == "type":
+        names = [rule] if isinstance(rule, str) else [name for name in rule if name != "boolean"]
+        wanted = " or ".join(filter(None, map(_WORDS.get, names)))
+        problems.error("structure", f"{what} must be {wanted}, not {describe(node)}", node.span)
+    else:
+        problems.error("structure", f"{what} has too {'few' if 'min' in str(error.validator) else 'many'} entries", place)

@@ -1,0 +1,106 @@
+"""Reads what people type outside a ruleset: `name=value` arguments, files of inputs, and spreadsheet cells.
+
+These are values, never formulas. The results are plain Python, ready for a pipeline's own checks.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+from ruleengine.diagnostics import Problems, RuleError, Source, an
+from ruleengine.loading.data import number_in
+from ruleengine.loading.documents import read_document
+from ruleengine.loading.files import read_source
+from ruleengine.loading.nodes import Mapping
+from ruleengine.model.inputs import refuse
+from ruleengine.model.rules import Pipeline, Rules
+from ruleengine.model.types import INVALID, Type
+
+
+def as_id(text: str) -> str:
+    """`Battering Ram` is battering_ram."""
+    return re.sub(r"[\s-]+", "_", text.strip().lower())
+
+
+def typed_inputs(rules: Rules, pipeline: Pipeline, arguments: Iterable[str], file: Path | None = None) -> dict[str, Any]:
+    """The inputs that a file gives, with `name=value` arguments on top."""
+    written = _yaml(read_source(file)) if file else {}
+    if not isinstance(written, dict):
+        raise RuleError.of("structure", "a file of inputs is a map from their names to values", written.span)
+    written, seen = _plain(written), set()
+    for argument in arguments:
+        path, _, text = argument.partition("=")
+        names = [as_id(name) if number_in(name) is None else name for name in path.split(".")]
+        if tuple(names) in seen:
+            refuse(path, "is given twice")
+        seen.add(tuple(names))
+        _place(written, names, text, path)
+    types = {name: declared.type for name, declared in pipeline.inputs.items()}
+    return {name: typed_value(rules, value, types.get(name, INVALID), name) for name, value in written.items()}
+
+
+def _place(holder: dict[str, Any], names: list[str], text: str, path: str) -> None:
+    """`attacker=knight attacker.attack=20` is a record that extends the knight, in either order."""
+    name, *rest = names
+    if rest:
+        inner = holder.get(name, {})
+        if isinstance(inner, str) and inner.lstrip().startswith("{"):
+            inner = _plain(_yaml(Source(path, inner)))
+        holder[name] = inner if isinstance(inner, dict) else {"extends": inner}
+        _place(holder[name], rest, text, path)
+    elif isinstance(holder.get(name), dict) and re.fullmatch(r"[A-Za-z][\w -]*", text) and text != "null":
+        holder[name]["extends"] = text
+    else:
+        holder[name] = text
+
+
+def typed_value(rules: Rules, written: Any, type: Type, path: str) -> Any:
+    """`written` is text, or lists and dicts of it. What doesn't fit is left for the pipeline to refuse."""
+    if isinstance(written, list):
+        return [typed_value(rules, item, type.item if type.parts else INVALID, path) for item in written]
+    if isinstance(written, dict):
+        if type.name == "map":
+            entries = [(typed_value(rules, key, type.key, path), item) for key, item in written.items()]
+            if len(dict(entries)) < len(entries):
+                refuse(path, "has a key twice")
+            return {key: typed_value(rules, item, type.item, f"{path}.{key}") for key, item in entries}
+        fields = rules.kinds[type.of].fields if type.of else {}
+        types = {"extends": type} | {name: declared.type for name, declared in fields.items()}
+        return {key: typed_value(rules, item, types.get(key, INVALID), f"{path}.{key}") for key, item in written.items()}
+    text = written.strip()
+    if type.optional and text.lower() in ("null", "~"):
+        return None
+    if type.name in ("text", "invalid"):
+        return str(written)
+    if text.startswith(("[", "{")) and (type.parts or type.of):
+        return typed_value(rules, _plain(_yaml(Source(path, text))), type, path)
+    if type.name == "map":
+        pairs = [re.split("[:=]", entry, maxsplit=1) for entry in text.split(",") if entry.strip()]
+        if any(len(pair) != 2 for pair in pairs):
+            refuse(path, f"must be {an(type)}", f"write `{path}.KEY=VALUE` for each key")
+        return typed_value(rules, dict(pairs), type, path)
+    if type.parts:
+        return typed_value(rules, [item for item in text.split(",") if item.strip()], type, path)
+    if type.of:
+        return as_id(text.removeprefix(f"{type.of}."))
+    if type.name == "boolean":
+        return {"true": True, "false": False, "yes": True, "no": False}.get(text.lower(), text)
+    if (number := number_in(text)) is None and re.fullmatch(r"-?[0-9]+(,[0-9]+)+%?", text):
+        refuse(path, f"has a comma in `{text}`", "write `1000`, or `1.5`")
+    return text if number is None else number
+
+
+def _yaml(source: Source) -> Any:
+    problems = Problems()
+    root, _ = read_document(source, problems)
+    problems.raise_errors()
+    return root
+
+
+def _plain(node: Any) -> Any:
+    if isinstance(node, Mapping):
+        return {str(key): _plain(item) for key, item in node.items()}
+    return [_plain(item) for item in node] if isinstance(node, list) else str(node)
