@@ -1,0 +1,7 @@
+"""A game's combat rules, written once in YAML. Only the names in `__all__` are public."""
+
+from ruleengine.api.pipelines import Pipeline
+from ruleengine.api.ruleset import Ruleset, load
+from ruleengine.diagnostics import Diagnostic, RuleError
+
+__all__ = ["Diagnostic", "Pipeline", "RuleError", "Ruleset", "load"]

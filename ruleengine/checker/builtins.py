@@ -114,13 +114,17 @@ def _known(call: Call) -> Node:
 
 def _interpolate(call: Call) -> Node:
     points, x = call.operands()
-    return primitive("interpolate", NUMBER, call.checker.fit(points, map_of(NUMBER, NUMBER)), call.checker.fit(x, NUMBER))
+    return primitive(
+        "interpolate", NUMBER, call.checker.fit(points, map_of(NUMBER, NUMBER)), call.checker.fit(x, NUMBER)
+    )
 
 
 def _random(call: Call) -> Node:
     checker = call.checker
     if checker.scope.place != "stage" and not checker.scope.averaging:
-        help = "put it inside `mean(...)` or `probability(...)`" if checker.scope.place == "query" else "roll in a stage"
+        help = (
+            "put it inside `mean(...)` or `probability(...)`" if checker.scope.place == "query" else "roll in a stage"
+        )
         checker.reject(call.node, "not-allowed", f"`{call.name}` is random, and this must have a single value", help)
     operand, result = (NUMBER, BOOLEAN) if call.name == "chance" else (INTEGER, INTEGER)
     return Node(call.name, tuple(checker.values(call.written, lambda node: checker.typed(node, operand))), type=result)
@@ -133,7 +137,9 @@ def _expectation(call: Call) -> Node:
         checker.reject(call.node, "not-allowed", f"only examples, reports and laws have `{call.name}`")
     checker.scope = replace(outer, averaging=True)
     try:
-        return Node(call.name, (checker.typed(call.written[0], NUMBER if call.name == "mean" else BOOLEAN),), type=NUMBER)
+        return Node(
+            call.name, (checker.typed(call.written[0], NUMBER if call.name == "mean" else BOOLEAN),), type=NUMBER
+        )
     finally:
         checker.scope = outer
 
@@ -177,7 +183,9 @@ BUILTINS = {
         Builtin("chance(p)", "True with probability `p`.", _random),
         Builtin("roll(low, high)", "An integer from `low` to `high`, each as likely.", _random, 2, 2),
         Builtin("mean(x)", "The exact average of `x`. For examples, reports and laws.", _expectation),
-        Builtin("probability(condition)", "The exact chance that it holds. For examples, reports and laws.", _expectation),
+        Builtin(
+            "probability(condition)", "The exact chance that it holds. For examples, reports and laws.", _expectation
+        ),
     )
 }
 

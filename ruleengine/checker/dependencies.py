@@ -43,7 +43,9 @@ class CallGraph:
                 problems.error("limit", f"calls nest past the limit of {CALL_DEPTH}", formula.place(node))
                 return False
             if name in pipelines:
-                pipelines[name].random = any(is_random(formula.tree, self.context.rules) for formula in self.bodies[name])
+                pipelines[name].random = any(
+                    is_random(formula.tree, self.context.rules) for formula in self.bodies[name]
+                )
         return True
 
     def order_formulas(self, record: Record) -> bool:
@@ -68,9 +70,9 @@ class CallGraph:
         """The fields of `self` that a formula may read. Once `self` is handed on, that is any read of its kind."""
         formulas = list(replaced(formula))
         uses = [node for each in formulas for node in each.tree.walk() if any(map(_is_self, node.args))]
-        if all(_field_read(node) or (node.op == "primitive" and node.value in _BY_IDENTITY) for node in uses) and not any(
-            _is_self(argument) for node in uses if node.op == "apply" for argument in node.args[1:]
-        ):
+        if all(
+            _field_read(node) or (node.op == "primitive" and node.value in _BY_IDENTITY) for node in uses
+        ) and not any(_is_self(argument) for node in uses if node.op == "apply" for argument in node.args[1:]):
             return set(filter(None, map(_field_read, uses)))
         pending, seen = list(_calls(formulas)), set()
         while pending:
@@ -79,7 +81,9 @@ class CallGraph:
                 formulas += self.bodies.get(name, [])
                 pending += self._calls.get(name, ())
         reads = (node for each in formulas for node in each.tree.walk() if _field_read(node))
-        return {_field_read(node) for node in reads if node.args[0].type.of == kind.name and node.args[0].op != "entity"}
+        return {
+            _field_read(node) for node in reads if node.args[0].type.of == kind.name and node.args[0].op != "entity"
+        }
 
 
 def replaced(formula: Any) -> Iterator[Formula]:
@@ -101,7 +105,10 @@ def _bodies(rules: Rules) -> Iterator[tuple[str, list[Formula]]]:
         if constant.takes:
             yield name, list(replaced(constant.default))
     for kind in rules.kinds.values():
-        yield kind.name, [each for name, found in kind.formulas.items() if not kind.fields[name].takes for each in found]
+        yield (
+            kind.name,
+            [each for name, found in kind.formulas.items() if not kind.fields[name].takes for each in found],
+        )
         for name, found in kind.formulas.items():
             if kind.fields[name].takes:
                 yield f"{kind.name}.{name}", found

@@ -7,7 +7,17 @@ from dataclasses import replace
 from typing import NoReturn
 
 from ruleengine.checker import calls, operators
-from ruleengine.checker.building import collect, convert, iterable, join, literal, map_type, primitive, temporary, to_set
+from ruleengine.checker.building import (
+    collect,
+    convert,
+    iterable,
+    join,
+    literal,
+    map_type,
+    primitive,
+    temporary,
+    to_set,
+)
 from ruleengine.checker.scope import Context, Scope
 from ruleengine.diagnostics import an, suggest
 from ruleengine.formula.parser import parse
@@ -178,7 +188,9 @@ class FormulaChecker:
             if name in kind.templates:
                 self.reject_member(node, "abstract", f"`{name}` is a template", "name an entity that extends it")
             if name not in kind.entities:
-                self.reject_member(node, "unknown-id", f"there is no {kind.name} `{name}`", suggest(name, kind.entities))
+                self.reject_member(
+                    node, "unknown-id", f"there is no {kind.name} `{name}`", suggest(name, kind.entities)
+                )
             return Node("entity", (), name, type=entity_of(kind.name))
         owner = self.owner(before)
         if owner.type.name == "result":
@@ -189,7 +201,9 @@ class FormulaChecker:
             return Node("output", (owner,), name, type=outputs[name].type)
         field = calls.field_of(self, owner, node)
         if field.takes:
-            self.reject_member(node, "bad-call", f"`{name}` takes arguments", f"write `{name}({', '.join(field.takes)})`")
+            self.reject_member(
+                node, "bad-call", f"`{name}` takes arguments", f"write `{name}({', '.join(field.takes)})`"
+            )
         return Node("field", (owner,), name, type=field.type)
 
     def index(self, node: Node) -> Node:
@@ -199,7 +213,9 @@ class FormulaChecker:
             self.context.read.add(table.declaration)
             if len(keys) != len(table.keys):
                 shape = f"`{before.value}[{', '.join(map(str, table.keys))}]`"
-                self.reject(node, "bad-call", f"this table has {len(table.keys)} keys, not {len(keys)}", f"write {shape}")
+                self.reject(
+                    node, "bad-call", f"this table has {len(table.keys)} keys, not {len(keys)}", f"write {shape}"
+                )
             types = dict(zip(keys, table.keys, strict=True))
             keys = self.values(keys, lambda key: self.key(self.value(key), types[key]))
             return Node("cell", tuple(keys), before.value, type=table.declaration.type)
@@ -212,8 +228,12 @@ class FormulaChecker:
 
     def choice(self, node: Node) -> Node:
         conditions = set(node.args[:-1:2])
-        parts = self.values(node.args, lambda part: self.typed(part, BOOLEAN) if part in conditions else self.value(part))
-        parts = [self.present(part) if part.op == "local" and part.value in self.scope.unset else part for part in parts]
+        parts = self.values(
+            node.args, lambda part: self.typed(part, BOOLEAN) if part in conditions else self.value(part)
+        )
+        parts = [
+            self.present(part) if part.op == "local" and part.value in self.scope.unset else part for part in parts
+        ]
         (*parts[1::2], parts[-1]), type = self.alike([*parts[1::2], parts[-1]])
         return Node("if", tuple(parts), type=type)
 

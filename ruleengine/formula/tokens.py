@@ -8,7 +8,9 @@ from ruleengine.model.types import KEYWORDS
 from ruleengine.semantics.numbers import MAX_INTEGER
 
 _DIGITS = r"[0-9]+(?:_[0-9]+)*"
-_NUMBER = rf"(?P<digits>{_DIGITS}(?:\.(?:{_DIGITS})?)?|\.{_DIGITS})(?:[eE](?P<exponent>[-+]?[0-9]{{1,9}}))?(?P<percent>%)?"
+_NUMBER = (
+    rf"(?P<digits>{_DIGITS}(?:\.(?:{_DIGITS})?)?|\.{_DIGITS})(?:[eE](?P<exponent>[-+]?[0-9]{{1,9}}))?(?P<percent>%)?"
+)
 SIGNED_NUMBER = re.compile(rf"(?P<sign>[-+]?){_NUMBER}")
 _TOKEN = re.compile(
     rf"""\s*(?:(?P<number>{_NUMBER})|(?P<name>[A-Za-z_][A-Za-z0-9_]*)

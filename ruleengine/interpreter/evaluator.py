@@ -156,7 +156,9 @@ class Evaluator(SimpleEval):  # type: ignore[misc]
     def _collect(self, node: Node) -> Any:
         shape, whole = node.value, node.type == INTEGER
         if shape == "map":
-            return in_order({self.value(node.args[-2]): self.value(node.args[-1]) for _ in self._matches(node.args[:-2])})
+            return in_order(
+                {self.value(node.args[-2]): self.value(node.args[-1]) for _ in self._matches(node.args[:-2])}
+            )
         items = (self.value(node.args[-1]) for _ in self._matches(node.args[:-1]))
         if shape == "product":
             return reduce(PRIMITIVES["int_multiply" if whole else "multiply"], items, 1 if whole else 1.0)
@@ -170,7 +172,9 @@ class Evaluator(SimpleEval):  # type: ignore[misc]
             return found(PRIMITIVES[shape](every, default=None))
         return every if shape == "list" else any(every) if shape == "any" else all(every)
 
-    def _arguments(self, names: tuple[str, ...], nodes: tuple[Node, ...], among: dict[str, Declaration]) -> dict[str, Any]:
+    def _arguments(
+        self, names: tuple[str, ...], nodes: tuple[Node, ...], among: dict[str, Declaration]
+    ) -> dict[str, Any]:
         """Arguments are worked out as written, then checked as declared, and then the call is charged."""
         given = dict(zip(names, self._values(nodes), strict=True))
         checked = {name: declaration.check(given[name]) for name, declaration in among.items() if name in given}
@@ -183,7 +187,9 @@ class Evaluator(SimpleEval):  # type: ignore[misc]
 
     def _function(self, node: Node) -> Any:
         constant = self.rules.constants[node.value[0]]
-        return self.work_out(constant.default, constant, None, self._arguments(node.value[1], node.args, constant.takes))
+        return self.work_out(
+            constant.default, constant, None, self._arguments(node.value[1], node.args, constant.takes)
+        )
 
     def _apply(self, node: Node) -> Any:
         owner, (name, names) = self.value(node.args[0]), node.value

@@ -44,7 +44,8 @@ class Interpreter(Evaluator):
             self.stages(pipeline, pipeline.stages, names)
             return {
                 name: output.check(
-                    names[name] if output.type.optional else present(names[name], f"output `{name}`"), f"output `{name}`"
+                    names[name] if output.type.optional else present(names[name], f"output `{name}`"),
+                    f"output `{name}`",
                 )
                 for name, output in pipeline.outputs.items()
             }

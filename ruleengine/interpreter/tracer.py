@@ -83,7 +83,9 @@ class Tracer(Interpreter):
         value = self.latest[node] = super().value(node)
         if node.op in ("chance", "roll"):
             operands = [self.latest[operand] for operand in node.args]
-            chance = 1 / (operands[1] - operands[0] + 1) if node.op == "roll" else operands[0] if value else 1 - operands[0]
+            chance = (
+                1 / (operands[1] - operands[0] + 1) if node.op == "roll" else operands[0] if value else 1 - operands[0]
+            )
             self.step.rolls.append(Roll(f"{node.op}({', '.join(map(readable, operands))})", value, chance))
         elif node.end and (node.op in _READS or (node.op == "primitive" and node.value in ("lookup", "get", "item"))):
             self._note(node, value)

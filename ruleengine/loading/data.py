@@ -227,5 +227,7 @@ class DataReader:
         """The default of an input or output. One that reads `inputs` is checked with its pipeline."""
         if not mentions(node, declaration.type, set(inputs), self.rules):
             return self.define(node, declaration, declaration.name)
-        formula = Formula(str(node) if isinstance(node, Scalar) else as_formula(node, declaration.type, self.rules), node.span)
+        formula = Formula(
+            str(node) if isinstance(node, Scalar) else as_formula(node, declaration.type, self.rules), node.span
+        )
         return Definition(formula, Origin(node.span, None, formula.quote()))

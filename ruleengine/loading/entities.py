@@ -109,7 +109,9 @@ class EntityReader:
             for name, node in body.items():
                 if declared := kind.fields.get(name):
                     label = f"{draft.label}.{name}"
-                    definitions[declared.name] = self.data.define(node, declared, label, kind, definitions.get(name), owner)
+                    definitions[declared.name] = self.data.define(
+                        node, declared, label, kind, definitions.get(name), owner
+                    )
                 elif name not in _OWN_KEYS:
                     self.unknown_field(name, kind)
                     draft.damaged = True

@@ -116,7 +116,9 @@ class _Finder:
             return bundled
         if not os.path.lexists(self.allowed(beside, written.span)):
             options = [each.name for each in (*heir.parent.iterdir(), *(BUNDLED / "rules").iterdir()) if is_yaml(each)]
-            raise RuleError.of("no-file", f"there is no rules file `{written}`", written.span, suggest(written, options))
+            raise RuleError.of(
+                "no-file", f"there is no rules file `{written}`", written.span, suggest(written, options)
+            )
         return beside
 
     def content(self, rules_file: Path, entry: Scalar) -> list[Path]:

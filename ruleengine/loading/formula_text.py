@@ -22,7 +22,10 @@ def mentions(node: YamlNode, type: Type, names: set[str], rules: Rules) -> bool:
     except Mistake:
         return False
     return any(
-        token.kind == "name" and token.value in names and tokens[place - 1].kind != "." and tokens[place + 1].kind != "="
+        token.kind == "name"
+        and token.value in names
+        and tokens[place - 1].kind != "."
+        and tokens[place + 1].kind != "="
         for place, token in enumerate(tokens)
     )
 
@@ -49,5 +52,7 @@ def _is_id(node: Scalar, type: Type, rules: Rules) -> bool:
 def _parts(node: Sequence | Mapping, type: Type, rules: Rules) -> Iterator[tuple[str, YamlNode, Type]]:
     fields = rules.kinds[type.of].fields if type.of else {}
     for key, part in node.items() if isinstance(node, Mapping) else (("", item) for item in node):
-        inner = type.item if type.parts else fields[key].type if key in fields else type if key == "extends" else INVALID
+        inner = (
+            type.item if type.parts else fields[key].type if key in fields else type if key == "extends" else INVALID
+        )
         yield key, part, inner

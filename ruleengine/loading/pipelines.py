@@ -45,7 +45,9 @@ class PipelineReader:
             earlier: list[str] = []
             for declared in (*pipeline.inputs.values(), *pipeline.outputs.values()):
                 if declared in self.declarer.defaults:
-                    declared.default, declared.origin, _ = data.default(self.declarer.defaults[declared], declared, earlier)
+                    declared.default, declared.origin, _ = data.default(
+                        self.declarer.defaults[declared], declared, earlier
+                    )
                 if pipeline.inputs.get(declared.name) is declared:
                     earlier.append(declared.name)
 

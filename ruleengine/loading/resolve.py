@@ -64,7 +64,7 @@ def resolve(name: str, layers: tuple[Layer, ...]) -> Rules:
             if all([graph.order_formulas(record) for record in records]):  # noqa: C419 (every cycle is reported)
                 data.worker.finish()
         if not context.problems.errors:
-            _report_unread(context, declarer)
+            _report_unread(context, declarer, layers[:own])
         context.problems.raise_errors()
         _settle(context.rules, records, data.live.values())
         context.rules.warnings = context.problems.in_order()
@@ -92,7 +92,9 @@ def _parse_all(layers: tuple[Layer, ...], problems: Problems) -> list[list[File]
         for source in layer.sources:
             size += len(source.text)
             if size > RULESET_BYTES:
-                raise RuleError.of("limit", f"`{source.name}` takes the ruleset past the limit of {RULESET_BYTES >> 20} MB")
+                raise RuleError.of(
+                    "limit", f"`{source.name}` takes the ruleset past the limit of {RULESET_BYTES >> 20} MB"
+                )
             schema = "rules" if source is layer.sources[0] and not layer.overlay else "content"
             try:
                 parsed = parse(source, schema, problems, NODES - nodes)
@@ -126,10 +128,16 @@ def _read_top_levels(context: Context, layered: list[list[File]]) -> None:
                 context.problems.error("unknown-key", message, file.top.key(key).span, help)
 
 
-def _report_unread(context: Context, declarer: Declarer) -> None:
+def _report_unread(context: Context, declarer: Declarer, bases: tuple[Layer, ...]) -> None:
+    """What a base declares may be read only by a stage that its heir replaced, so it gets no warning."""
     rules = context.rules
+    inherited = {source for layer in bases for source in layer.sources}
     declared = [
-        *((f"the field `{kind.name}.{name}`", field) for kind in rules.kinds.values() for name, field in kind.fields.items()),
+        *(
+            (f"the field `{kind.name}.{name}`", field)
+            for kind in rules.kinds.values()
+            for name, field in kind.fields.items()
+        ),
         *((f"the table `{name}`", table.declaration) for name, table in rules.tables.items()),
         *((f"the constant `{name}`", constant) for name, constant in rules.constants.items()),
     ]
@@ -140,7 +148,7 @@ def _report_unread(context: Context, declarer: Declarer) -> None:
             others = [name for name in rules.constants if name != declaration.name]
             message = f"the rules declare no constant `{declaration.name}`, and no formula reads it"
             context.problems.error("unknown-name", message, declaration.span, suggest(declaration.name, others))
-        else:
+        elif not declaration.span or declaration.span.source not in inherited:
             help = "use it in a formula, or remove it"
             context.problems.add(Diagnostic("unused", f"no formula reads {what}", declaration.span, help, "warning"))
 

@@ -102,4 +102,6 @@ def _report_value(error: ValidationError, what: str, node: YamlNode, place: Span
         wanted = " or ".join(filter(None, map(_WORDS.get, names)))
         problems.error("structure", f"{what} must be {wanted}, not {describe(node)}", node.span)
     else:
-        problems.error("structure", f"{what} has too {'few' if 'min' in str(error.validator) else 'many'} entries", place)
+        problems.error(
+            "structure", f"{what} has too {'few' if 'min' in str(error.validator) else 'many'} entries", place
+        )

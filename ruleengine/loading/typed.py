@@ -25,7 +25,9 @@ def as_id(text: str) -> str:
     return re.sub(r"[\s-]+", "_", text.strip().lower())
 
 
-def typed_inputs(rules: Rules, pipeline: Pipeline, arguments: Iterable[str], file: Path | None = None) -> dict[str, Any]:
+def typed_inputs(
+    rules: Rules, pipeline: Pipeline, arguments: Iterable[str], file: Path | None = None
+) -> dict[str, Any]:
     """The inputs that a file gives, with `name=value` arguments on top."""
     written = _yaml(read_source(file)) if file else {}
     if not isinstance(written, dict):
@@ -69,7 +71,9 @@ def typed_value(rules: Rules, written: Any, type: Type, path: str) -> Any:
             return {key: typed_value(rules, item, type.item, f"{path}.{key}") for key, item in entries}
         fields = rules.kinds[type.of].fields if type.of else {}
         types = {"extends": type} | {name: declared.type for name, declared in fields.items()}
-        return {key: typed_value(rules, item, types.get(key, INVALID), f"{path}.{key}") for key, item in written.items()}
+        return {
+            key: typed_value(rules, item, types.get(key, INVALID), f"{path}.{key}") for key, item in written.items()
+        }
     text = written.strip()
     if type.optional and text.lower() in ("null", "~"):
         return None

@@ -11,7 +11,7 @@ from ruleengine.diagnostics import Diagnostic, RuleError, Source, Span, suggest
 from ruleengine.model.intent import Example, Law, Report, Waiver
 from ruleengine.model.trees import Formula
 from ruleengine.model.types import Type
-from ruleengine.model.values import Declaration, Origin, Record
+from ruleengine.model.values import FACT_SLOTS, Declaration, Origin, Record
 
 FORMAT = 1
 
@@ -41,7 +41,7 @@ class Kind:
     @cached_property
     def record_class(self) -> type[Record]:
         """A class for this kind in this ruleset alone, so that one test vouches for a caller's record."""
-        return type(self.name, (Record,), {"kind": self})
+        return type(self.name, (Record,), {"kind": self, "__slots__": FACT_SLOTS})
 
     @cached_property
     def blank(self) -> Record:

@@ -54,6 +54,10 @@ class Declaration:
         return bounded(value, self.minimum, self.maximum, what or f"`{self.name}`") if self.has_bounds else value
 
 
+# Attributes in which generated Python keeps what it has worked out about one record. See `codegen.python.facts`.
+FACT_SLOTS = tuple(f"fact{place}" for place in range(32))
+
+
 class Record:
     """An entity, a template, or a record made on the spot. Each kind has its own subclass.
 
@@ -62,6 +66,7 @@ class Record:
     `formulas` holds the fields that read `self`, in an order in which they can be worked out anew.
     """
 
+    __slots__ = ("code", "entity", "formulas", "id", "origins", "values")
     kind: ClassVar[Kind]
 
     def __init__(self, id: str | None, entity: Record | None = None) -> None:

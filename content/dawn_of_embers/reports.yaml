@@ -1,0 +1,26 @@
+constants:
+  standard_budget: 3600  # What each side spends in an equal cost fight.
+placeholders: [standard_budget]
+
+reports:
+  - name: damage per hit
+    for: {attacker: Unit, target: Unit}
+    show: hit(attacker, target).damage
+  - name: hits to kill
+    for: {attacker: Unit, target: Unit}
+    show: time_to_kill(attacker, target).hits
+  - name: seconds to kill
+    for: {attacker: Unit, target: Unit}
+    show: time_to_kill(attacker, target).seconds
+  - name: equal cost fight
+    description: The share of the budget that a has left standing, or if negative the share that b has.
+    for: {a: Unit, b: Unit}
+    show: equal_cost_fight(a, b, standard_budget).margin
+  - name: equal cost winner
+    for: {a: Unit, b: Unit}
+    show: equal_cost_fight(a, b, standard_budget).winner
+
+laws:
+  - name: more armour never hurts
+    for: {a: Unit, t: Unit, n: {type: integer, min: 0, max: 20}}
+    holds: hit(a, Unit(t, defense=n + 1)).damage <= hit(a, Unit(t, defense=n)).damage

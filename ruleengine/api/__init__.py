@@ -1,0 +1,1 @@
+"""What programs use: loaded rulesets and their pipelines."""

@@ -1,0 +1,141 @@
+"""A loaded ruleset with its back ends, each made on first use. The tools work on this; servers see `Ruleset`."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Collection, Iterable, Mapping
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+from ruleengine.codegen.python.backend import Backend
+from ruleengine.codegen.python.entry import entry
+from ruleengine.diagnostics import RuleError, Source, suggest
+from ruleengine.locations import is_yaml, locate
+from ruleengine.model.rules import Pipeline, Rules
+from ruleengine.model.trees import Formula
+from ruleengine.model.types import Type
+from ruleengine.semantics.faults import Fault
+from ruleengine.semantics.limits import deep_stack
+from ruleengine.semantics.run import Run
+from ruleengine.semantics.spelling import spell_inputs
+
+if TYPE_CHECKING:
+    from ruleengine.interpreter.explanation import Explanation
+    from ruleengine.odds.distributions import Limits, Odds
+
+Overlays = Iterable[str | os.PathLike[str] | Source]
+
+
+def open_ruleset(ruleset: str | os.PathLike[str], overlays: Overlays = ()) -> Engine:
+    """`ruleset` is the path of a rules file or compiled file, a name under ./rules, or a bundled name."""
+    path, overlays = locate(ruleset), list(overlays)
+    if is_yaml(path):
+        from ruleengine.loading.resolve import load_yaml
+
+        return Engine(load_yaml(path, overlays))
+    from ruleengine.compiled.reading import read_compiled
+
+    engine = Engine(read_compiled(path))
+    return engine.overlaid(overlays) if overlays else engine
+
+
+class Engine:
+    def __init__(self, rules: Rules) -> None:
+        self.rules = rules
+        self._entries: dict[tuple[str, str | None], Callable[..., Any]] = {}
+
+    @cached_property
+    def backend(self) -> Backend:
+        return Backend(self.rules)
+
+    @cached_property
+    def odds(self) -> Odds:
+        from ruleengine.odds.distributions import Odds
+
+        return Odds(self.backend)
+
+    @cached_property
+    def digest(self) -> str:
+        from ruleengine.compiled.digest import digest
+
+        return digest(self.rules)
+
+    def overlaid(self, overlays: Overlays) -> Engine:
+        from ruleengine.loading.files import overlay_layers
+        from ruleengine.loading.resolve import resolve
+
+        return Engine(resolve(self.rules.name, self.rules.layers + overlay_layers(overlays)))
+
+    def entry(self, name: str, output: str | None = None) -> Callable[..., Any]:
+        """A pipeline as a function of keywords: plain values in, and plain values out."""
+        pipeline = self.rules.pipeline(name)
+        check_outputs(pipeline, [] if output is None else [output])
+        if (name, output) not in self._entries:
+            self._entries[name, output] = entry(self.backend, pipeline, output)
+        return self._entries[name, output]
+
+    def explain(self, name: str, given: Mapping[str, Any], seed: int | None = None) -> Explanation:
+        from ruleengine.interpreter.tracer import explain
+
+        return explain(self.rules, self.rules.pipeline(name), given, seed)
+
+    def distribution(
+        self, name: str, given: Mapping[str, Any], outputs: Collection[str] = (), limits: Limits | None = None
+    ) -> dict[tuple[Any, ...], float]:
+        """The chance of each tuple of `outputs` (or of all outputs), as runs hold them."""
+        from ruleengine.odds.distributions import Computation, Limits
+
+        pipeline, backend = self.rules.pipeline(name), self.backend
+        check_outputs(pipeline, outputs)
+        places = [list(pipeline.outputs).index(output) for output in outputs or pipeline.outputs]
+        with deep_stack():
+            inputs = backend.reader.inputs(pipeline, given)
+            try:
+                arguments = backend.arguments(pipeline, inputs, Run()).values()
+                computation = Computation(self.odds, limits or Limits())
+                chances = computation.distribution(backend.program.pipeline(pipeline), arguments, frozenset(places))
+            except Fault as fault:
+                raise fault.error(spell_inputs(inputs)) from None
+        if len(pipeline.outputs) == 1:
+            return {(value,): chance for value, chance in chances.items()}
+        return {tuple([values[place] for place in places]): chance for values, chance in chances.items()}
+
+    def query(self, formula: Formula, names: dict[str, Type], limits: Limits | None = None) -> Callable[..., Any]:
+        """The checked formula of an example, report or law, as a function of `names` in order.
+
+        Values go in and out as runs hold them. `backend.reader` and `backend.remake` make them, and `plain` undoes it.
+        """
+        from ruleengine.odds.distributions import Computation, Limits
+        from ruleengine.odds.pieces import Chooser
+
+        backend = self.backend
+        with backend.careful.generating():
+            function = backend.program.query(formula, names)
+        module = backend.fast(function)
+        fast = module.get(function)
+        averages = any(node.op in ("mean", "probability") for node in formula.tree.walk())
+
+        def new_run() -> Run:
+            return Chooser(Computation(self.odds, limits or Limits())) if averages else Run()
+
+        def answer(*values: Any) -> Any:
+            run = new_run() if averages or module.counted else None
+            try:
+                try:
+                    return fast(run, *values)
+                except Exception as error:
+                    if isinstance(run, Chooser) and run.computation.is_final(error):
+                        raise
+                with deep_stack():
+                    return backend.careful.get(function)(new_run(), *values)
+            except Fault as fault:
+                raise fault.error(spell_inputs(dict(zip(names, values, strict=True))), formula.span) from None
+
+        return answer
+
+
+def check_outputs(pipeline: Pipeline, outputs: Iterable[str]) -> None:
+    for name in outputs:
+        if not isinstance(name, str) or name not in pipeline.outputs:
+            help = suggest(str(name), pipeline.outputs)
+            raise RuleError.of("unknown-name", f"`{pipeline.name}` has no output `{name}`", help=help)

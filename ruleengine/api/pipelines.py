@@ -1,0 +1,70 @@
+"""Hands out a pipeline: its generated function, with `explain`, `odds` and `batch` as attributes."""
+
+from __future__ import annotations
+
+from types import FunctionType
+from typing import TYPE_CHECKING, Any, Protocol
+
+from ruleengine.api.engine import Engine
+from ruleengine.codegen.python.entry import refuse_positional
+from ruleengine.diagnostics import RuleError
+from ruleengine.model.values import plain, result_class
+from ruleengine.semantics.run import accept_seed
+
+if TYPE_CHECKING:
+    from ruleengine.interpreter.explanation import Explanation
+
+
+class Pipeline(Protocol):
+    """Its keywords are its inputs, plus `seed`. Every failure is a RuleError. It is safe to call from many threads."""
+
+    def __call__(self, **inputs: Any) -> Any:
+        """A result whose attributes are the outputs, or the bare value of the chosen `output`."""
+
+    def explain(self, **inputs: Any) -> Explanation:
+        """One interpreted run, with every step and where its values were written."""
+
+    def odds(self, **inputs: Any) -> dict[Any, float]:
+        """The exact chance of each thing that a call can give."""
+
+    def batch(self, **columns: Any) -> Any:
+        """Many runs: each input is a column or a single value."""
+
+
+def hand_out(engine: Engine, name: str, output: str | None, max_states: int, max_steps: int) -> Any:
+    entry, pipeline = engine.entry(name, output), engine.rules.pipeline(name)
+    if any(type(limit) is not int or limit < 1 for limit in (max_states, max_steps)):
+        raise RuleError.of("bad-input", "`max_states` and `max_steps` must be integers above 0")
+
+    def explain(*_positional: Any, seed: int | None = None, **inputs: Any) -> Explanation:
+        refuse_positional(pipeline, _positional)
+        return engine.explain(name, inputs, seed)
+
+    def odds(*_positional: Any, **inputs: Any) -> dict[Any, float]:
+        if not pipeline.random and not _positional:
+            try:
+                return {entry(**inputs): 1.0}
+            except RuleError:
+                pass  # It may come from a stage that odds skip.
+        from ruleengine.odds.distributions import Limits
+
+        refuse_positional(pipeline, _positional)
+        accept_seed(inputs.pop("seed", 0))
+        chances = engine.distribution(name, inputs, [output] if output else (), Limits(max_states, max_steps))
+        result = result_class(tuple(pipeline.outputs))
+        plains: dict[Any, float] = {}
+        for values, chance in chances.items():
+            key = plain(values[0]) if output else result(map(plain, values))
+            plains[key] = plains.get(key, 0.0) + chance
+        return plains
+
+    def batch(*_positional: Any, seed: int | None = None, **columns: Any) -> Any:
+        from ruleengine.api.batches import run_batch
+
+        refuse_positional(pipeline, _positional)
+        return run_batch(engine, pipeline, output, columns, seed)
+
+    function = FunctionType(entry.__code__, entry.__globals__, entry.__name__)
+    function.__kwdefaults__, function.__doc__, function.__qualname__ = entry.__kwdefaults__, entry.__doc__, name
+    vars(function).update(explain=explain, odds=odds, batch=batch)
+    return function

@@ -1,0 +1,69 @@
+"""`load`, and the ruleset that it gives."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable, Mapping
+from types import MappingProxyType
+from typing import Any
+
+from ruleengine.api.engine import Engine, open_ruleset
+from ruleengine.api.pipelines import Pipeline, hand_out
+from ruleengine.diagnostics import RuleError
+from ruleengine.model.types import entity_of
+from ruleengine.semantics.limits import ODDS_STATES, ODDS_STEPS, deep_stack
+
+_Path = str | os.PathLike[str]
+
+
+def load(ruleset: _Path, overlays: Iterable[_Path] = ()) -> Ruleset:
+    """Loads and checks a compiled file, a rules file, a name under ./rules, or a bundled name."""
+    overlays = [overlays] if isinstance(overlays, str | os.PathLike) else list(overlays)
+    if not all(isinstance(path, str | os.PathLike) for path in (ruleset, *overlays)):
+        raise RuleError.of("no-file", "a ruleset or overlay is given by its path or name")
+    return Ruleset(open_ruleset(ruleset, overlays))
+
+
+class Ruleset:
+    """A checked ruleset. It never changes, and it can be pickled to send it to another process."""
+
+    def __init__(self, engine: Engine) -> None:
+        self._engine = engine
+        self._pipelines: dict[tuple[Any, ...], Pipeline] = {}
+
+    @property
+    def name(self) -> str:
+        return self._engine.rules.name
+
+    @property
+    def title(self) -> str:
+        return self._engine.rules.title
+
+    @property
+    def digest(self) -> str:
+        """SHA-256, in hexadecimal, of all that can change a result."""
+        return self._engine.digest
+
+    def pipeline(
+        self, name: str, output: str | None = None, *, max_states: int = ODDS_STATES, max_steps: int = ODDS_STEPS
+    ) -> Pipeline:
+        """The pipeline's generated function. With `output` it gives that bare value. The limits are for `odds`."""
+        key = name, output, max_states, max_steps
+        try:
+            return self._pipelines[key]
+        except (KeyError, TypeError):
+            function = hand_out(self._engine, *key)
+        return self._pipelines.setdefault(key, function)
+
+    def record(self, kind: str, /, extends: Any = None, **fields: Any) -> Any:
+        """A record that is checked now, and so is cheap to pass to this ruleset's pipelines."""
+        self._engine.rules.kind(kind)
+        with deep_stack():
+            return self._engine.backend.reader.value({"extends": extends, **fields}, entity_of(kind), kind)
+
+    def codes(self, kind: str) -> Mapping[str, int]:
+        """Each id of a kind, in order, with the integer that stands for it in a batch."""
+        return MappingProxyType({id: entity.code for id, entity in self._engine.rules.kind(kind).entities.items()})
+
+    def __repr__(self) -> str:
+        return f"<Ruleset {self.name}>"

@@ -1,0 +1,1 @@
+"""Generated Python: a fast form that runs first, and a careful one that explains its failures."""

@@ -1,0 +1,1 @@
+"""Exact distributions, on generated code."""

@@ -1,0 +1,167 @@
+"""Cuts from a function all that no wanted output depends on, except `require`, and notes what is live where."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field, replace
+
+from ruleengine.codegen.lowered import (
+    Assign,
+    Block,
+    Break,
+    Const,
+    Expr,
+    Function,
+    Gather,
+    If,
+    Invoke,
+    Loop,
+    Op,
+    Refuse,
+    Return,
+    Spend,
+    Statement,
+    Var,
+    statements,
+    variables,
+    writes,
+)
+
+Wanted = frozenset[int] | None  # Places among a pipeline's outputs, or None for all of a value.
+Live = dict[Var, Wanted]
+
+
+@dataclass(eq=False)
+class Slice:
+    """An output that is not wanted comes back as null."""
+
+    function: Function
+    before: dict[Statement, Live] = field(default_factory=dict)
+    after: dict[Statement, Live] = field(default_factory=dict)
+
+
+class Slicer:
+    def __init__(self) -> None:
+        self.of: dict[Function, Slice] = {}  # By the sliced function.
+        self._made: dict[tuple[Function, Wanted], Slice] = {}
+        self._refusing: dict[Function, bool] = {}
+
+    def slice(self, function: Function, wanted: Wanted = None) -> Slice:
+        if (function, wanted) not in self._made:
+            made = _Walk(self, function, wanted).sliced()
+            self._made[function, wanted] = self.of[made.function] = made
+        return self._made[function, wanted]
+
+    def may_refuse(self, block: Block) -> bool:
+        for statement in statements(block):
+            if isinstance(statement, Invoke) and statement.how == "call":
+                if statement.callee not in self._refusing:
+                    self._refusing[statement.callee] = self.may_refuse(statement.callee.body)
+                if self._refusing[statement.callee]:
+                    return True
+            elif isinstance(statement, Refuse):
+                return True
+        return False
+
+
+class _Walk:
+    """Goes backward through one function."""
+
+    def __init__(self, slicer: Slicer, function: Function, wanted: Wanted) -> None:
+        self.slicer = slicer
+        self.wanted = wanted
+        self.result = Slice(replace(function))
+        self.at_head: dict[Loop, Live] = {}
+        self.at_break: Live = {}
+
+    def sliced(self) -> Slice:
+        function = self.result.function
+        *body, end = function.body
+        needed = variables(self.returned(end).values).keys()
+        while body and needed.isdisjoint(writes(body[-1:])) and not self.slicer.may_refuse(body[-1:]):
+            body.pop()  # Not even a `stop` matters, once the wanted outputs are settled.
+        function.body, _ = self.block([*body, end], {})
+        function.random = any(isinstance(each, Invoke) and each.random for each in statements(function.body))
+        return self.result
+
+    def returned(self, statement: Statement) -> Return:
+        values = enumerate(statement.operands())
+        kept = (v if self.wanted is None or place in self.wanted else Const(None, v.type) for place, v in values)
+        return Return(tuple(kept), site=statement.site)
+
+    def block(self, block: Block, live: Live) -> tuple[Block, Live]:
+        kept = []
+        for statement in reversed(block):
+            if found := self.statement(statement, live):
+                self.result.after[found[0]], self.result.before[found[0]] = live, found[1]
+                kept.append(found[0])
+                live = found[1]
+        return kept[::-1], live
+
+    def statement(self, statement: Statement, live: Live) -> tuple[Statement, Live] | None:
+        """What is left of a statement, and what is live before it."""
+        match statement:
+            case Assign(target, Var() as source) if target in live:
+                return replace(statement), _joined(_without(live, target), {source: live[target]})
+            case Assign(target) if target in live:
+                return replace(statement), _reading(_without(live, target), statement)
+            case Invoke(target, "call", callee) if target in live or self.slicer.may_refuse([statement]):
+                callee = self.slicer.slice(callee, live.get(target, frozenset())).function
+                return replace(statement, callee=callee), _reading(_without(live, target), statement)
+            case Invoke(target) if target in live:
+                return replace(statement), _reading(_without(live, target), statement)
+            case Gather(_, into) if any(target in live for target in into):
+                return replace(statement), _reading(live, statement)
+            case Spend(amount) if variables([amount]).keys() <= live.keys():
+                return replace(statement), live
+            case If():
+                return self.branch(statement, live)
+            case Loop():
+                return self.loop(statement, live)
+            case Return():
+                return (kept := self.returned(statement)), _reading({}, kept)
+            case Break() | Refuse():
+                return replace(statement), self.at_break if isinstance(statement, Break) else {}
+        return None
+
+    def branch(self, branch: If, live: Live) -> tuple[Statement, Live] | None:
+        (then, for_then), (otherwise, for_otherwise) = (self.block(block, live) for block in branch.blocks())
+        if all(isinstance(each, Spend) for each in (*then, *otherwise)):
+            return None
+        return replace(branch, then=then, otherwise=otherwise), _reading(_joined(for_then, for_otherwise), branch)
+
+    def loop(self, loop: Loop, live: Live) -> tuple[Statement, Live] | None:
+        if live.keys().isdisjoint(writes([loop])) and not self.slicer.may_refuse([loop]):  # noqa: SIM102
+            if not any(isinstance(each, Return) for each in statements([loop])):
+                return None
+        outer, self.at_break = self.at_break, live
+        head, last = _joined(self.at_head.get(loop, {}), live), None
+        while head != last:
+            body, needed = self.block(loop.body, head)
+            head, last = _joined(head, _without(needed, loop.variable)), head
+        self.at_head[loop], self.at_break = head, outer
+        return replace(loop, body=body), _reading(head, loop)
+
+
+def _without(live: Live, variable: Var) -> Live:
+    return {each: wanted for each, wanted in live.items() if each is not variable}
+
+
+def _joined(a: Live, b: Live) -> Live:
+    joined = dict(a)
+    for variable, wanted in b.items():
+        have = joined.get(variable, wanted)
+        joined[variable] = None if have is None or wanted is None else have | wanted
+    return joined
+
+
+def _reading(live: Live, statement: Statement) -> Live:
+    pending: list[Expr] = list(statement.operands())
+    while pending:
+        match pending.pop():
+            case Op("output", (Var() as result,), _, place):
+                live = _joined(live, {result: frozenset({place})})
+            case Op(_, args):
+                pending += args
+            case Var() as variable:
+                live = _joined(live, {variable: None})
+    return live
