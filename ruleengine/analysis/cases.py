@@ -1,0 +1,150 @@
+"""The cases of a report or law: every combination of what its `for` entries range over, in order."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Iterator, Sequence
+from itertools import combinations, product
+from typing import Any
+
+from ruleengine.api.engine import Engine
+from ruleengine.model.intent import Law, Report, Variable
+from ruleengine.model.types import Type
+from ruleengine.model.values import Record
+from ruleengine.semantics.faults import Fault
+
+DEFAULT_LENGTH = 3  # The longest list, and the most numbers among a map's keys, when `max_length` doesn't say.
+Case = tuple[Any, ...]
+
+
+class Cases:
+    """Values are as runs hold them, so a case can go straight to a function from `Engine.query`."""
+
+    def __init__(self, engine: Engine, owner: Report | Law) -> None:
+        self.engine = engine
+        self.variables = owner.variables
+        self.types: dict[str, Type] = {}
+        self.listed: dict[str, Callable[..., Any]] = {}  # For a formula: its list, from the values before it.
+        for name, variable in owner.variables.items():
+            if variable.values:
+                self.listed[name] = engine.query(variable.values, dict(self.types))
+            self.types[name] = variable.declaration.type
+        self.where = engine.query(owner.where, self.types) if owner.where else None
+
+    def __iter__(self) -> Iterator[Case]:
+        """Only for cases whose `count` is finite."""
+        return (case for case in self._after(()) if self.where is None or self.where(*case))
+
+    def depends(self, name: str) -> bool:
+        """Whether a variable's values come from a formula that reads earlier variables."""
+        values = self.variables[name].values
+        return bool(values and values.tree.free_names())
+
+    def values(self, name: str, earlier: Case | None = None) -> Sequence[Any]:
+        """One variable's values. `earlier` is needed only if it `depends`."""
+        if name in self.listed:
+            return self.listed[name](*(earlier or [None] * list(self.types).index(name)))
+        return list(every_value(self.engine, self.variables[name]))
+
+    def count(self, most: float) -> float:
+        """How many cases there are before `where`, or infinity if that is more than `most`."""
+        names = list(self.variables)
+        sizes = [
+            1 if self.depends(name) else len(self.values(name)) if name in self.listed else size(self.engine, variable)
+            for name, variable in self.variables.items()
+        ]
+        total = _product(sizes)
+        if total <= most and any(map(self.depends, names)):
+            total = next((math.inf for place, _ in enumerate(self._after(())) if place >= most), None) or sum(
+                1 for _ in self._after(())
+            )
+        return total if total <= most else math.inf
+
+    def _after(self, earlier: Case) -> Iterator[Case]:
+        name, *rest = list(self.variables)[len(earlier) :] or [None]
+        if name is None:
+            yield earlier
+        elif any(map(self.depends, rest)):  # type: ignore[arg-type]
+            for value in self.values(name, earlier):
+                yield from self._after((*earlier, value))
+        else:
+            later = [self.values(each) for each in rest]  # type: ignore[arg-type]
+            yield from product(*([value] for value in earlier), self.values(name, earlier), *later)
+
+
+def size(engine: Engine, variable: Variable, type: Type | None = None) -> float:
+    """How many values a declared variable has. A number between two bounds has infinitely many."""
+    type = type or variable.declaration.type
+    low, high = variable.declaration.minimum or 0, variable.declaration.maximum or 0
+    if type.optional:
+        return 1 + size(engine, variable, type.required)
+    if type.name == "entity":
+        return len(bases(engine, variable, type)) * _product([size(engine, each) for each in variable.fields.values()])
+    if type.name == "list":
+        each = size(engine, variable, type.item)
+        return sum(_product([each] * length) for length in range(min(longest(engine, variable, type), 64) + 1))
+    if type.parts:
+        if not type.key.of:
+            return math.inf
+        keys, each = len(engine.rules.kinds[type.key.of].entities), size(engine, variable, type.item)
+        lengths = range(min(longest(engine, variable, type), 64) + 1)
+        return sum(_product([math.comb(keys, n), *[each if type.name == "map" else 1] * n]) for n in lengths)
+    if type.name == "integer":
+        return max(0, math.floor(high) - math.ceil(low) + 1)
+    return 2 if type.name == "boolean" else 1 if low == high else math.inf
+
+
+def every_value(engine: Engine, variable: Variable, type: Type | None = None) -> Iterator[Any]:
+    """The values of a declared variable whose `size` is finite, simplest first."""
+    type = type or variable.declaration.type
+    low, high = variable.declaration.minimum or 0.0, variable.declaration.maximum or 0.0
+    if type.optional:
+        yield None
+        yield from every_value(engine, variable, type.required)
+    elif type.name == "entity":
+        fields = [list(every_value(engine, each)) for each in variable.fields.values()]
+        for base, *values in product(bases(engine, variable, type), *fields):
+            yield varied(engine, variable, base, values)
+    elif type.parts:
+        items = list(every_value(engine, variable, type.item)) if type.name != "set" else []
+        for length in range(longest(engine, variable, type) + 1):
+            if type.name == "list":
+                yield from product(items, repeat=length)
+                continue
+            for keys in combinations(engine.rules.kinds[type.key.of].members, length):
+                maps = (dict(zip(keys, values, strict=True)) for values in product(items, repeat=length))
+                yield from maps if type.name == "map" else [keys]
+    elif type.name == "integer":
+        yield from range(math.ceil(low), math.floor(high) + 1)
+    else:
+        yield from (False, True) if type.name == "boolean" else (low,)
+
+
+def bases(engine: Engine, variable: Variable, type: Type) -> Sequence[Record]:
+    """The entities that a variable starts from, or the bare defaults for a kind that has none."""
+    kind = engine.rules.kinds[type.of]
+    complete = all(not field.required or name in variable.fields for name, field in kind.fields.items())
+    return kind.members or ((kind.blank,) if kind.fields and complete else ())
+
+
+def varied(engine: Engine, variable: Variable, base: Record, values: Sequence[Any]) -> Record:
+    """`base` with the variable's `fields` set to `values`."""
+    if base.entity and not values:
+        return base
+    try:
+        changes = {
+            name: base.kind.fields[name].check(value) for name, value in zip(variable.fields, values, strict=True)
+        }
+        return engine.backend.remake(base, changes)
+    except Fault as fault:
+        raise fault.error(span=variable.declaration.span) from None
+
+
+def longest(engine: Engine, variable: Variable, type: Type) -> int:
+    keyed = type.name != "list" and type.key.of
+    most = len(engine.rules.kinds[type.key.of].entities) if keyed else DEFAULT_LENGTH
+    return most if variable.max_length is None else min(variable.max_length, most) if keyed else variable.max_length
+
+
+def _product(sizes: Sequence[float]) -> float:
+    return 0 if 0 in sizes else math.prod(min(each, 1e300) * 1.0 for each in sizes)
