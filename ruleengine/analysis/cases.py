@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Iterator, Sequence
-from itertools import combinations, product
+from itertools import combinations, product, takewhile
 from typing import Any
 
 from ruleengine.api.engine import Engine
@@ -48,28 +48,23 @@ class Cases:
 
     def count(self, most: float) -> float:
         """How many cases there are before `where`, or infinity if that is more than `most`."""
-        names = list(self.variables)
-        sizes = [
-            1 if self.depends(name) else len(self.values(name)) if name in self.listed else size(self.engine, variable)
-            for name, variable in self.variables.items()
-        ]
-        total = _product(sizes)
-        if total <= most and any(map(self.depends, names)):
-            total = next((math.inf for place, _ in enumerate(self._after(())) if place >= most), None) or sum(
-                1 for _ in self._after(())
-            )
+        total = _product([1 if self.depends(name) else self._size(name) for name in self.variables])
+        if total <= most and any(map(self.depends, self.variables)):
+            total = sum(1 for _ in takewhile(lambda counted: counted[0] <= most, enumerate(self._after(()))))
         return total if total <= most else math.inf
 
+    def _size(self, name: str) -> float:
+        return len(self.values(name)) if name in self.listed else size(self.engine, self.variables[name])
+
     def _after(self, earlier: Case) -> Iterator[Case]:
-        name, *rest = list(self.variables)[len(earlier) :] or [None]
-        if name is None:
-            yield earlier
-        elif any(map(self.depends, rest)):  # type: ignore[arg-type]
-            for value in self.values(name, earlier):
+        """Every case that starts with `earlier`."""
+        names = list(self.variables)[len(earlier) :]
+        if any(map(self.depends, names[1:])):
+            for value in self.values(names[0], earlier):
                 yield from self._after((*earlier, value))
         else:
-            later = [self.values(each) for each in rest]  # type: ignore[arg-type]
-            yield from product(*([value] for value in earlier), self.values(name, earlier), *later)
+            later = [self.values(name, earlier if name == names[0] else None) for name in names]
+            yield from product(*([value] for value in earlier), *later)
 
 
 def size(engine: Engine, variable: Variable, type: Type | None = None) -> float:

@@ -5,11 +5,13 @@ from pathlib import Path
 import click
 
 from ruleengine.analysis.examples import failed_examples
+from ruleengine.analysis.laws import MOST_CASES, try_law
 from ruleengine.api.engine import open_ruleset
 from ruleengine.cli.options import format_option, overlay_option
 from ruleengine.cli.output import counted, print_diagnostics
 from ruleengine.diagnostics import Diagnostic, RuleError
 from ruleengine.locations import rulesets_in
+from ruleengine.model.intent import Law
 
 
 @click.command("check")
@@ -41,10 +43,19 @@ def command(rulesets: tuple[str, ...], overlays: tuple[str, ...], format: str, s
 def _check(name: str, overlays: tuple[str, ...]) -> tuple[list[Diagnostic], str]:
     try:
         engine = open_ruleset(name, overlays)
+        verdicts = [try_law(engine, law) for law in engine.rules.laws.values()]
         diagnostics = [*engine.rules.warnings, *failed_examples(engine)]
-        tried = [counted(len(engine.rules.examples), "example")]
+        diagnostics += [diagnostic for verdict in verdicts for diagnostic in verdict.diagnostics()]
+        large = [verdict.law for verdict in verdicts if verdict.cases is None]
+        diagnostics += map(_left_to_audit, large)
+        tried = [counted(len(engine.rules.examples), "example"), counted(len(verdicts) - len(large), "law")]
     except RuleError as error:
         diagnostics, tried = list(error.diagnostics), []
     errors, warnings = (sum(each.severity == severity for each in diagnostics) for severity in ("error", "warning"))
     parts = [counted(errors, "error") if errors else "ok", *[counted(warnings, "warning")] * bool(warnings)]
     return diagnostics, f"{Path(name).stem}: {', '.join(parts)}" + (f" ({', '.join(tried)})" if tried else "")
+
+
+def _left_to_audit(law: Law) -> Diagnostic:
+    message = f'the law "{law.name}" has over {MOST_CASES:,} cases, so it is left to `audit`'
+    return Diagnostic("large-law", message, law.span, severity="note")

@@ -14,7 +14,6 @@ from ruleengine.diagnostics import Problems, RuleError, Source, an
 from ruleengine.loading.data import number_in
 from ruleengine.loading.documents import read_document
 from ruleengine.loading.files import read_source
-from ruleengine.loading.nodes import Mapping
 from ruleengine.model.inputs import refuse
 from ruleengine.model.rules import Pipeline, Rules
 from ruleengine.model.types import INVALID, Type
@@ -105,6 +104,6 @@ def _yaml(source: Source) -> Any:
 
 
 def _plain(node: Any) -> Any:
-    if isinstance(node, Mapping):
+    if isinstance(node, dict):
         return {str(key): _plain(item) for key, item in node.items()}
     return [_plain(item) for item in node] if isinstance(node, list) else str(node)

@@ -1,0 +1,1 @@
+"""One module a subject, each with a `run()` that yields Figures. `python -m tools.benchmarks` runs them."""

@@ -1,0 +1,1 @@
+"""The same work written by hand, for the benchmarks to race against."""

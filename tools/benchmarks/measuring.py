@@ -1,0 +1,51 @@
+"""Times rivals side by side, and holds a result with its goal."""
+
+from __future__ import annotations
+
+import gc
+import time
+from collections.abc import Callable, Mapping
+from typing import NamedTuple
+
+
+class Figure(NamedTuple):
+    """`value` is a ratio unless `unit` says otherwise. `detail` gives the times or sizes behind it."""
+
+    name: str
+    value: float
+    detail: str = ""
+    at_most: float | None = None
+    at_least: float | None = None
+    unit: str = "x"
+
+    @property
+    def met(self) -> bool:
+        return (self.at_most is None or self.value <= self.at_most) and self.value >= (self.at_least or 0)
+
+    @property
+    def goal(self) -> str:
+        if self.at_most is not None:
+            return f"at most {self.at_most:g}{self.unit}"
+        return "" if self.at_least is None else f"at least {self.at_least:g}{self.unit}"
+
+
+def race(
+    rivals: Mapping[str, Callable[[], object]], rounds: int = 7, clock: Callable[[], float] = time.process_time
+) -> dict[str, float]:
+    """Each rival's best time in seconds. They take turns, so that a busy moment can't favour one.
+
+    The default clock is this process's CPU time. Pass `time.perf_counter` for other processes or several cores.
+    """
+    best = dict.fromkeys(rivals, float("inf"))
+    for _ in range(rounds):
+        for name, rival in rivals.items():
+            gc.collect()
+            start = clock()
+            rival()
+            best[name] = min(best[name], clock() - start)
+    return best
+
+
+def duration(seconds: float) -> str:
+    scale, unit = next(((s, u) for s, u in ((1, "s"), (1e-3, "ms"), (1e-6, "µs")) if seconds >= s), (1e-9, "ns"))
+    return f"{seconds / scale:.3g} {unit}"
