@@ -1,0 +1,182 @@
+"""Writes a random ruleset: three kinds, tables, constants, and pipelines that use every kind of stage."""
+
+from __future__ import annotations
+
+import json
+from random import Random
+from typing import Any
+
+from ruleengine.model.rules import ACTIONS
+from ruleengine.model.types import BOOLEAN, INTEGER, NUMBER, Type, entity_of
+from tools.random_rulesets.formulas import TYPES, FormulaWriter, Names, Signature, World
+from tools.random_rulesets.values import random_value
+
+_IDS = {"Colour": ["red", "none", "class"], "Gear": ["sword", "constructor"], "Thing": ["zed", "abe", "def", "heir"]}
+_INPUT_NAMES = ["a", "b", "c", "class", "type", "range", "chance", "function", "run", "items", "format", "lambda"]
+Yaml = dict[str, Any]
+
+
+def random_ruleset(seed: int | Random, pipelines: int = 3, stages: int = 5, rolls: int = 3) -> str:
+    """The text of a rules file. `stages` and `rolls` are roughly how many each pipeline has, at most."""
+    writer = RulesetWriter(seed if isinstance(seed, Random) else Random(seed))
+    for place in range(pipelines):
+        writer.add_pipeline(f"p{place}", stages, rolls * (writer.pick.random() < 0.7))
+    return json.dumps(writer.rules, indent=1, ensure_ascii=False)
+
+
+class RulesetWriter:
+    def __init__(self, pick: Random) -> None:
+        self.pick = pick
+        self.world = World(_IDS, {kind: {} for kind in _IDS})
+        self.formulas = FormulaWriter(pick, self.world)
+        self.rules: Yaml = {"format": 1, "kinds": {"Colour": {}}, "constants": {}, "tables": {}, "pipelines": {}}
+        self.rules["Colour"] = _IDS["Colour"]
+        for type in (NUMBER, INTEGER, pick.choice(TYPES)):
+            name = self.formulas.new_name("k")
+            self.rules["constants"][name] = {"type": str(type), "default": self.value(type)}
+            self.world.constants[name] = type
+        self.add_table(("Colour", "Colour"), NUMBER)
+        self.add_table(("Thing", "integer"), pick.choice(TYPES))
+        for kind in ("Gear", "Thing"):
+            self.add_kind(kind)
+        for kind in ("Gear", "Thing", None, None):
+            self.add_function(kind)
+        self.world.records = True
+
+    def value(self, type: Type) -> Any:
+        return random_value(self.pick, type, lambda kind, _: self.pick.choice(_IDS[kind]))
+
+    def add_table(self, keys: tuple[str, str], type: Type) -> None:
+        name = self.formulas.new_name("t")
+        rows, columns = (INTEGER if key == "integer" else entity_of(key) for key in keys)
+        self.rules["tables"][name] = {"keys": list(keys), "type": str(type), "default": self.value(type)}
+        self.rules[name] = {
+            self.value(rows): {self.value(columns): self.value(type) for _ in range(3)}
+            for _ in range(self.pick.choice((0, 2, 4)))
+        }
+        self.world.signatures.append(Signature(name + "[{}]", {"row": rows, "column": columns}, type))
+
+    def add_kind(self, kind: str) -> None:
+        """Its own formulas are simple enough never to fail at load, though a caller's record can break `lightness`."""
+        pick, fields = self.pick, self.world.fields[kind]
+        usable = [type for type in TYPES if "Thing" not in str(type) and (kind == "Thing" or "Gear" not in str(type))]
+        for type in (NUMBER, INTEGER, *pick.sample(usable, 3), pick.choice(usable).nullable):
+            fields[self.formulas.new_name("f")] = type
+        declared = {name: _declaration(type) for name, type in fields.items()}
+        written = {id: {name: self.value(type) for name, type in fields.items()} for id in _IDS[kind]}
+        entities = {id: {k: v for k, v in values.items() if v is not None} for id, values in written.items()}
+        number, whole = list(fields)[:2]
+        declared["mass"] = {"type": "number", "min": 0, "default": f"abs(self.{number} * self.{whole}) + 1"}
+        declared["lightness"] = {"type": "number", "default": "100 / self.mass"}
+        fields |= {"mass": NUMBER, "lightness": NUMBER}
+        if "heir" in entities:
+            entities["heir"] = {"extends": "zed", number: "inherited * 120%", "mass": "inherited + 2"}
+        self.rules["kinds"][kind], self.rules[kind] = declared, entities
+
+    def add_function(self, kind: str | None) -> None:
+        """A field of `kind` with arguments, or such a constant."""
+        pick, name = self.pick, self.formulas.new_name("g")
+        type = pick.choice((NUMBER, NUMBER, INTEGER, pick.choice(TYPES)))
+        takes = {self.formulas.new_name("y"): pick.choice(TYPES) for _ in range(pick.randint(1, 2))}
+        names = takes | ({"self": entity_of(kind)} if kind else {})
+        declared = {"type": str(type), "takes": {key: str(taken) for key, taken in takes.items()}}
+        declared["default"] = self.data_formula(type, names)
+        (self.rules["kinds"][kind] if kind else self.rules["constants"])[name] = declared
+        if kind:
+            first, *_, last = self.rules[kind].values()
+            first[name], last[name] = self.value(type), self.data_formula(type, names | {"inherited": type})
+        owner = entity_of(kind) if kind else None
+        self.world.signatures.append(Signature(("." if kind else "") + name + "({})", takes, type, owner))
+
+    def data_formula(self, type: Type, names: Names) -> Any:
+        """It reads one of `names`, so that loading leaves it unworked. Text in data is never a formula."""
+        if type.name == "text" or not names:
+            return self.value(type)
+        return (
+            f"{self.formulas.write(type, names, 2)} if known({next(iter(names))}) else {self.formulas.leaf(type, {})}"
+        )
+
+    def add_pipeline(self, name: str, stages: int, rolls: int) -> None:
+        pick = self.pick
+        inputs: Names = {}
+        pipeline: Yaml = {"inputs": {}, "outputs": {}}
+        self.world.rolls = 0
+        callable_here, self.world.signatures = (
+            self.world.signatures,
+            [s for s in self.world.signatures if ")." not in s.shape],
+        )
+        for key in pick.sample(_INPUT_NAMES, pick.randint(3, 6)):
+            type = pick.choice(TYPES)
+            type = type.nullable if pick.random() < 0.1 else type
+            pipeline["inputs"][key] = self.bounded(type)
+            if not type.optional and "min" not in pipeline["inputs"][key] and pick.random() < 0.3:
+                pipeline["inputs"][key]["default"] = self.data_formula(type, inputs if pick.random() < 0.5 else {})
+            inputs[key] = type
+        self.world.signatures = callable_here
+        first = pick.choice((NUMBER, NUMBER, INTEGER, pick.choice(TYPES)))
+        outputs = {"out": first} | {f"out{n}": pick.choice(TYPES) for n in range(pick.choice((0, 1, 2)))}
+        outputs |= {"maybe": pick.choice(TYPES).nullable} if pick.random() < 0.3 else {}
+        for key, type in outputs.items():
+            defaulted = key != "out" and not type.optional
+            pipeline["outputs"][key] = (
+                _declaration(type) | {"default": self.value(type)} if defaulted else self.bounded(type)
+            )
+        self.world.rolls = rolls
+        start = {"name": "start", "set": self.formulas.write(first, inputs)}
+        start |= {"when": self.mostly(inputs)} if pick.random() < 0.15 else {}
+        pipeline["stages"] = [start, *self.stages(inputs | outputs, outputs, stages)]
+        self.rules["pipelines"][name] = pipeline
+        takes = {key: type.required for key, type in inputs.items()}
+        needed = {key: type for key, type in takes.items() if "default" not in pipeline["inputs"][key]}
+        takes = needed if list(needed) == list(takes)[: len(needed)] else takes
+        self.world.signatures += [Signature(f"{name}({{}}).{key}", takes, type) for key, type in outputs.items()]
+
+    def bounded(self, type: Type) -> Yaml:
+        return _declaration(type) | (
+            {"min": -4, "max": 1e6} if type.innermost.numeric and self.pick.random() < 0.15 else {}
+        )
+
+    def mostly(self, names: Names) -> str:
+        return " or ".join(self.formulas.write(BOOLEAN, names, 1) for _ in range(3))
+
+    def stages(self, names: Names, changeable: Names, count: int) -> list[Yaml]:
+        """`changeable` holds the outputs, the first of them first, and the `let` names in scope."""
+        names, changeable = dict(names), dict(changeable)
+        return [self.stage(names, changeable, count) for _ in range(self.pick.randint(max(1, count - 2), count))]
+
+    def stage(self, names: Names, changeable: Names, count: int) -> Yaml:
+        """A name that the stage brings in is added to `names` and `changeable`."""
+        pick, write = self.pick, self.formulas.write
+        stage: Yaml = {"name": self.formulas.new_name('the "stage" ')}
+        if (luck := pick.random()) < 0.2:
+            stage["for"], names = self.formulas.loop(names, 1)
+        elif luck < 0.35:
+            stage["repeat"] = f"mod({write(INTEGER, names, 1)}, 5)" + " - 1" * (pick.random() < 0.1)
+            stage |= {"until": write(BOOLEAN, names, 2)} if pick.random() < 0.5 else {}
+        stage |= {"when": write(BOOLEAN, names, 2)} if pick.random() < 0.35 else {}
+        if "when" in stage and pick.random() < 0.2:
+            stage["stop"] = True
+            if pick.random() < 0.3:
+                return stage
+        first = changeable["out"]
+        if (luck := pick.random()) < 0.4:
+            actions = [action for action in ACTIONS if first.numeric and (action != "divide" or first == NUMBER)]
+            action = pick.choice(actions or ["set"])
+            stage[action] = f"abs({write(first, names)}) + 1" if action == "divide" else write(first, names)
+        elif luck < 0.55 and count > 2:
+            stage["stages"] = self.stages(names, changeable, count - 2)
+        elif luck < 0.6:
+            stage |= {"require": self.mostly(names), "message": "it `won't` do: ${so} \\ </script> é"}
+        else:
+            plain = len(stage) == 1
+            stage["let"] = {}
+            for name in pick.sample(list(changeable), pick.randint(1, min(2, len(changeable)))):
+                is_new = plain and pick.random() < 0.7
+                name, type = (self.formulas.new_name("v"), pick.choice(TYPES)) if is_new else (name, changeable[name])
+                stage["let"][name] = write(type.required, names)
+                names[name] = changeable[name] = type
+        return stage
+
+
+def _declaration(type: Type) -> Yaml:
+    return {"type": str(type)} | ({"optional": True} if type.optional else {})
