@@ -122,6 +122,7 @@ def to_set(items: Node) -> Node:
 
 def _convert_items(node: Node, wanted: Type) -> Node | None:
     bindings = Bindings()
+    clauses: tuple[Node, ...]
     if node.op == wanted.name:
         clauses, items = (), node.args
     elif node.op == "collect":

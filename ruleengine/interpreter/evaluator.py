@@ -148,7 +148,8 @@ class Evaluator(SimpleEval):  # type: ignore[misc]
         if not clauses:
             yield
         elif clauses[0].op == "for":
-            for self.names[clauses[0].value] in self.value(clauses[0]):
+            for item in self.value(clauses[0]):
+                self.names[clauses[0].value] = item
                 yield from self._matches(clauses[1:])
         elif self.value(clauses[0].args[0]):
             yield from self._matches(clauses[1:])
@@ -166,7 +167,9 @@ class Evaluator(SimpleEval):  # type: ignore[misc]
             return reduce(PRIMITIVES["int_add"], items, 0)
         every = tuple(items)
         if shape == "sum":
-            total, lost = reduce(lambda state, item: accumulate(*state, item), every, (0.0, 0.0))
+            total = lost = 0.0
+            for item in every:
+                total, lost = accumulate(total, lost, item)
             return finite(total + lost)
         if shape in ("min", "max"):
             return found(PRIMITIVES[shape](every, default=None))

@@ -4,11 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from textwrap import TextWrapper
 from typing import Any, NamedTuple
 
 from ruleengine.diagnostics import Span
+from ruleengine.model.rules import ACTIONS
 from ruleengine.model.values import Result
 from ruleengine.semantics.spelling import readable
+
+_WIDTH = 76  # Sources stand to the right of this.
+_WRAPPER = TextWrapper(_WIDTH, "  ", "      ", break_long_words=False, break_on_hyphens=False)
 
 
 class Read(NamedTuple):
@@ -43,6 +48,7 @@ class Step:
     before: Any = None
     after: Any = None
     skipped: str | None = None  # Why it did not run.
+    when: str | None = None  # The condition that let it run.
     stopped: bool = False
     changes: dict[str, Any] = field(default_factory=dict)  # What a `let` set, or what a called pipeline gave.
     reads: list[Read] = field(default_factory=list)
@@ -63,14 +69,15 @@ class Step:
         }
 
     def lines(self, most_passes: int | None) -> Iterator[tuple[str, Span | None]]:
-        text = ": ".join(filter(None, (self.stage, " ".join(filter(None, (self.action, self.formula))))))
-        if self.skipped:
-            text = f"{self.stage}: skipped, {self.skipped}"
-        elif self.changes:
-            text += "  => " + ", ".join(f"{name} = {readable(value)}" for name, value in self.changes.items())
-        elif self.formula and self.action not in ("require", "for", "repeat", "call"):
-            text += "  => " + ("" if self.before is None else f"{readable(self.before)} -> ") + readable(self.after)
-        yield text + (", and stop" if self.stopped else ""), self.source
+        """A heading that says what came of it, then its formulas, what they read, and the steps inside it."""
+        outcome = [self._outcome(), "stop" if self.stopped else ""]
+        yield ": ".join(filter(None, (self.stage or self.formula, ", and ".join(filter(None, outcome))))), self.source
+        formulas = [f"when {self.when}"] if self.when else []
+        if self.formula and self.stage and not self.skipped:
+            shows_value = self.action in ACTIONS and self.action != "set" and self.formula != readable(self.value)
+            formulas.append(f"{self.action} {self.formula}" + (f", which is {readable(self.value)}" * shows_value))
+        for formula in formulas:
+            yield from ((line, None) for line in _WRAPPER.wrap(formula))
         for read in self.reads:
             notes = ", ".join(filter(None, (read.note, "placeholder" if read.placeholder else None)))
             yield f"    {read.text} = {readable(read.value)}" + (f" ({notes})" if notes else ""), read.source
@@ -82,6 +89,15 @@ class Step:
                 yield from ((f"  {line}", source) for line, source in step.lines(most_passes))
             elif place == shown - 1:
                 yield f"  ... {len(self.steps) - shown} more passes", None
+
+    def _outcome(self) -> str:
+        if self.skipped:
+            return f"skipped, {self.skipped}"
+        if self.changes:
+            return ", ".join(f"{name} = {readable(value)}" for name, value in self.changes.items())
+        if self.before == self.after:
+            return f"stays {readable(self.after)}" if self.action in ACTIONS else ""
+        return ("" if self.before is None else f"{readable(self.before)} -> ") + readable(self.after)
 
 
 @dataclass
@@ -104,7 +120,7 @@ class Explanation:
         lines += [""] if self.seed is None else [f"(seed {self.seed})", ""]
         for step in self.steps:
             for text, source in step.lines(most_passes):
-                lines.append(f"{text:<72}  {source.source.name}:{source.line}" if source else text)
+                lines.append(f"{text:<{_WIDTH}}  {source.source.name}:{source.line}" if source else text)
         return "\n".join(lines)
 
     def __str__(self) -> str:

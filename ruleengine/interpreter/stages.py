@@ -26,10 +26,9 @@ class Interpreter(Evaluator):
 
     def interpret(self, pipeline: Pipeline, given: Mapping[str, Any]) -> Result:
         """One run on a caller's inputs."""
+        reader = InputReader(self.rules, lambda *parts: Evaluator(self.rules, Run()).remake(*parts))
         with deep_stack():
-            inputs = InputReader(self.rules, lambda *parts: Evaluator(self.rules, Run()).remake(*parts)).inputs(
-                pipeline, given
-            )
+            inputs = reader.inputs(pipeline, given)
             try:
                 outputs = self.call_pipeline(pipeline, inputs)
             except Fault as fault:
@@ -69,7 +68,8 @@ class Interpreter(Evaluator):
 
     def stage(self, pipeline: Pipeline, stage: Stage, names: Names) -> bool:
         if stage.each:
-            for names[stage.each.tree.value] in self.evaluate(stage.each, names):
+            for item in self.evaluate(stage.each, names):
+                names[stage.each.tree.value] = item
                 if self.one_pass(pipeline, stage, names):
                     return True
         elif stage.repeat:

@@ -67,14 +67,14 @@ class Tracer(Interpreter):
             name += f" (pass {len(self.step.steps) + 1})"
         lets = ", ".join(f"{key} = {formula.quote()}" for key, formula in stage.lets.items())
         step = Step(name, stage.action, stage.span, stage.formula.quote() if stage.formula else lets or None)
-        step.skipped = stage.when and f"`{stage.when.quote()}` is false"
+        step.skipped = f"`{stage.when.quote()}` is false" if stage.when else None
         with self.within(step, names, pipeline.first_output.name):
             return super().one_pass(pipeline, stage, names)
 
     def act(self, pipeline: Pipeline, stage: Stage, names: Names) -> bool:
         stopped = super().act(pipeline, stage, names)
         step = self.step
-        step.skipped, step.stopped = None, stage.stop
+        step.skipped, step.stopped, step.when = None, stage.stop, stage.when.quote() if stage.when else None
         step.value = stage.formula and plain(self.latest[stage.formula.tree])
         step.changes = {name: plain(names[name]) for name in stage.lets}
         return stopped

@@ -165,7 +165,7 @@ def normalised(chances: dict[Any, float]) -> dict[Any, float]:
 
 
 class _Flow:
-    """One call of one function. `shared` holds the shared variables, and `broken` takes the states that leave a loop."""
+    """One call of a function. `shared` holds the shared variables, and `broken` takes the states that leave a loop."""
 
     def __init__(self, computation: Computation) -> None:
         self.computation = computation

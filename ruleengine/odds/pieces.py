@@ -60,8 +60,9 @@ class Chooser(Run):
         self.piece, self.choice, self.others = piece, None, ()
         first = self.once(piece, arguments)
         yield first, self.choice[1] if self.choice else 1.0
-        for self.choice in self.others:
-            yield self.once(piece, arguments), self.choice[1]
+        for choice in self.others:
+            self.choice = choice
+            yield self.once(piece, arguments), choice[1]
 
     def once(self, piece: Piece, arguments: tuple[Any, ...]) -> tuple[Any, ...]:
         self.work = RUN_WORK
@@ -87,7 +88,7 @@ class Chooser(Run):
     def roll(self, low: int, high: int) -> int:
         if self.choice is None:
             sides = count_sides(low, high)
-            self.computation.check(self.piece and self.piece.site, more_steps=sides)
+            self.computation.check(self.piece.site if self.piece else None, more_steps=sides)
             self.choice, self.others = (low, 1 / sides), zip(range(low + 1, high + 1), repeat(1 / sides))
         return self.choice[0]
 

@@ -62,7 +62,7 @@ class Piece:
 
 @dataclass(eq=False)
 class Fork:
-    """An `if` with its two arms, or a loop with one. `isolated` says that it changes no shared value that outlives it."""
+    """An `if` with two arms, or a loop with one. `isolated` says that it changes no shared value that outlives it."""
 
     head: Piece
     arms: list[list[Piece | Fork]]

@@ -39,8 +39,8 @@ class RulesetWriter:
         self.add_table(("Thing", "integer"), pick.choice(TYPES))
         for kind in ("Gear", "Thing"):
             self.add_kind(kind)
-        for kind in ("Gear", "Thing", None, None):
-            self.add_function(kind)
+        for owner in ("Gear", "Thing", None, None):
+            self.add_function(owner)
         self.world.records = True
 
     def value(self, type: Type) -> Any:

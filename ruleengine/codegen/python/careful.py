@@ -77,8 +77,8 @@ class CarefulPrinter:
                 lines = [f"if {show(condition)}:", *indented(self.block(then))]
                 return [*lines, "else:", *indented(self.block(otherwise))] if otherwise else lines
             case Loop(variable, over, body):
-                items = show(over[0]) if len(over) == 1 else f"range({self.listed(over)})"
-                return [f"for {show(variable)} in {items}:", *indented(self.block(body))]
+                source = show(over[0]) if len(over) == 1 else f"range({self.listed(over)})"
+                return [f"for {show(variable)} in {source}:", *indented(self.block(body))]
             case Return(values):
                 return [f"return {self.listed(values)}"]
             case Refuse(message):

@@ -175,7 +175,7 @@ def _numbers_by_id(
         return reader(given)
     accepted, last, ordered = {}, -1, True
     for id, number in given.items():
-        if type(id) is not str or type(number) is not wanted or not low <= number <= high:
+        if type(id) is not str or type(number) is not wanted or not low <= number <= high:  # type: ignore[operator]
             return reader(given)
         entity = entities[id]
         accepted[entity] = number
