@@ -3,17 +3,20 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import combinations, product, takewhile
 from typing import Any
 
 from ruleengine.api.engine import Engine
 from ruleengine.model.intent import Law, Report, Variable
-from ruleengine.model.types import Type
+from ruleengine.model.trees import Formula
+from ruleengine.model.types import INTEGER, Type
 from ruleengine.model.values import Record
 from ruleengine.semantics.faults import Fault
+from ruleengine.semantics.spelling import spell
 
 DEFAULT_LENGTH = 3  # The longest list, and the most numbers among a map's keys, when `max_length` doesn't say.
+_ENDLESS = 1e300
 Case = tuple[Any, ...]
 
 
@@ -30,10 +33,15 @@ class Cases:
                 self.listed[name] = engine.query(variable.values, dict(self.types))
             self.types[name] = variable.declaration.type
         self.where = engine.query(owner.where, self.types) if owner.where else None
+        self._fixed: dict[str, Sequence[Any]] = {}
 
     def __iter__(self) -> Iterator[Case]:
         """Only for cases whose `count` is finite."""
         return (case for case in self._after(()) if self.where is None or self.where(*case))
+
+    def unfiltered(self) -> Iterator[Case]:
+        """Every case, whatever `where` says."""
+        return self._after(())
 
     def depends(self, name: str) -> bool:
         """Whether a variable's values come from a formula that reads earlier variables."""
@@ -42,9 +50,21 @@ class Cases:
 
     def values(self, name: str, earlier: Case | None = None) -> Sequence[Any]:
         """One variable's values. `earlier` is needed only if it `depends`."""
+        if name in self._fixed:
+            return self._fixed[name]
+        variable, values = self.variables[name], ()
         if name in self.listed:
-            return self.listed[name](*(earlier or [None] * list(self.types).index(name)))
-        return list(every_value(self.engine, self.variables[name]))
+            values = self.listed[name](*(earlier or [None] * list(self.types).index(name)))
+            if self.depends(name):
+                return values
+        elif variable.declaration.type == INTEGER:
+            return _integers(variable)
+        return self._fixed.setdefault(name, values if variable.values else list(every_value(self.engine, variable)))
+
+    def endless(self) -> str | None:
+        """The first variable that has infinitely many values."""
+        declared = (name for name in self.variables if name not in self.listed)
+        return next((name for name in declared if size(self.engine, self.variables[name]) >= _ENDLESS), None)
 
     def count(self, most: float) -> float:
         """How many cases there are before `where`, or infinity if that is more than `most`."""
@@ -59,12 +79,36 @@ class Cases:
     def _after(self, earlier: Case) -> Iterator[Case]:
         """Every case that starts with `earlier`."""
         names = list(self.variables)[len(earlier) :]
-        if any(map(self.depends, names[1:])):
+        if len(names) == 1:  # `product` would first copy a long range.
+            yield from ((*earlier, value) for value in self.values(names[0], earlier))
+        elif any(map(self.depends, names[1:])):
             for value in self.values(names[0], earlier):
                 yield from self._after((*earlier, value))
         else:
             later = [self.values(name, earlier if name == names[0] else None) for name in names]
             yield from product(*([value] for value in earlier), *later)
+
+
+def label(value: Any) -> str:
+    """A value in full, with a record as what it extends and changes: `knight(attack=20)`."""
+    if isinstance(value, tuple):
+        return f"[{', '.join(map(label, value))}]"
+    if isinstance(value, dict):
+        return "{" + ", ".join(f"{label(key)}: {label(item)}" for key, item in value.items()) + "}"
+    if not isinstance(value, Record):
+        return spell(value)
+    if value.entity is value:
+        return value.id or ""
+    kind = value.kind
+    base = value.entity or kind.templates.get(value.id or "", kind.blank)
+    changed = [name for name in kind.fields if value.origins.get(name) != base.origins.get(name, ())]
+    fields = {name: value.values[name] for name in changed if name not in value.formulas}
+    written = (f"{name}={item.quote() if isinstance(item, Formula) else label(item)}" for name, item in fields.items())
+    return f"{value.id or kind.name}({', '.join(written)})"
+
+
+def label_case(names: Iterable[str], case: Case) -> str:
+    return ", ".join(f"{name}={label(value)}" for name, value in zip(names, case, strict=True))
 
 
 def size(engine: Engine, variable: Variable, type: Type | None = None) -> float:
@@ -92,7 +136,6 @@ def size(engine: Engine, variable: Variable, type: Type | None = None) -> float:
 def every_value(engine: Engine, variable: Variable, type: Type | None = None) -> Iterator[Any]:
     """The values of a declared variable whose `size` is finite, simplest first."""
     type = type or variable.declaration.type
-    low, high = variable.declaration.minimum or 0.0, variable.declaration.maximum or 0.0
     if type.optional:
         yield None
         yield from every_value(engine, variable, type.required)
@@ -110,9 +153,9 @@ def every_value(engine: Engine, variable: Variable, type: Type | None = None) ->
                 maps = (dict(zip(keys, values, strict=True)) for values in product(items, repeat=length))
                 yield from maps if type.name == "map" else [keys]
     elif type.name == "integer":
-        yield from range(math.ceil(low), math.floor(high) + 1)
+        yield from _integers(variable)
     else:
-        yield from (False, True) if type.name == "boolean" else (low,)
+        yield from (False, True) if type.name == "boolean" else (variable.declaration.minimum or 0.0,)
 
 
 def bases(engine: Engine, variable: Variable, type: Type) -> Sequence[Record]:
@@ -141,5 +184,10 @@ def longest(engine: Engine, variable: Variable, type: Type) -> int:
     return most if variable.max_length is None else min(variable.max_length, most) if keyed else variable.max_length
 
 
+def _integers(variable: Variable) -> range:
+    declared = variable.declaration
+    return range(math.ceil(declared.minimum or 0), math.floor(declared.maximum or 0) + 1)
+
+
 def _product(sizes: Sequence[float]) -> float:
-    return 0 if 0 in sizes else math.prod(min(each, 1e300) * 1.0 for each in sizes)
+    return 0 if 0 in sizes else math.prod(min(each, _ENDLESS) * 1.0 for each in sizes)

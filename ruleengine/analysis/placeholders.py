@@ -1,0 +1,244 @@
+"""Finds out whether a result rests on a placeholder, by following guessed values through an interpreted run.
+
+A guess marks what is worked out from it, and a listed cell or written field that it picks. One that only picks a stage,
+the branch of an `if` between numbers, or a default marks nothing.
+"""
+
+from __future__ import annotations
+
+import random
+from collections.abc import Callable, Iterator
+from typing import Any
+
+from ruleengine.api.engine import Engine
+from ruleengine.interpreter.stages import Interpreter, Names
+from ruleengine.model.rules import Pipeline, Rules, Stage
+from ruleengine.model.trees import Formula, Node
+from ruleengine.model.values import Declaration, Origin, Record
+from ruleengine.semantics.faults import Fault
+from ruleengine.semantics.limits import RUN_WORK, deep_stack
+from ruleengine.semantics.run import Run
+
+_PATHS = 32  # How many ways through its rolls a `mean` or `probability` is followed.
+_ONLY_PICKING = ("known", "same", "in_set", "has_key", "length", "keys")
+
+
+def has_placeholders(rules: Rules) -> bool:
+    def origins() -> Iterator[Origin | None]:
+        yield from (declared.origin for declared in rules.declarations())
+        for table in rules.tables.values():
+            yield from table.origins.values()
+        for kind in rules.kinds.values():
+            for entity in (*kind.members, *kind.templates.values()):
+                yield from entity.origins.values()
+
+    return any(map(_is_guess, origins()))
+
+
+def rests_on_placeholder(engine: Engine, formula: Formula, values: Names, sources: dict[str, Formula]) -> bool:
+    """`formula` is a query over `values`. `sources` has the formulas that some of those were taken from."""
+    follower, names = _Follower(engine), dict(values)
+    with deep_stack():
+        try:
+            for name, source in sources.items():
+                names[_flag(name)] = follower.follow(follower.evaluate, source, names)[1]
+            return follower.follow(follower.evaluate, formula, names)[1]
+        except Fault:
+            return False
+
+
+def _is_guess(origin: Origin | None) -> bool:
+    return bool(origin and origin.placeholder)
+
+
+def _flag(name: str) -> str:
+    """The key, beside a name's own, that says whether its value is guessed."""
+    return f"?{name}"
+
+
+class _EvenRun(Run):
+    """Takes every outcome that can happen equally often, so that a rare stage is met as soon as a common one."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.random = random.Random(0)
+        self.drew = False
+
+    def chance(self, p: float) -> bool:
+        self.drew = True
+        return self.random.random() < 0.5 if 0 < p < 1 else p >= 1
+
+    def roll(self, low: int, high: int) -> int:
+        self.drew = True
+        return self.random.choice((low, high, super().roll(low, high)))
+
+
+class _Follower(Interpreter):
+    """`guessed` says whether a guess has entered the value in hand."""
+
+    run: _EvenRun
+
+    def __init__(self, engine: Engine) -> None:
+        super().__init__(engine.rules, _EvenRun())
+        self.engine = engine
+        self.guessed = False
+        self.guessed_odds = False
+        self.guessed_passes = False  # A loop around this stage runs a guessed number of times.
+        self.latest: dict[Formula | None, bool] = {}
+        self.called: list[Names] = []
+
+    def follow(self, work: Callable[..., Any], *arguments: Any) -> tuple[Any, bool]:
+        """What `work` gives and whether that is guessed, leaving the value in hand as it was."""
+        outer, self.guessed = self.guessed, False
+        try:
+            return work(*arguments), self.guessed
+        finally:
+            self.guessed = outer
+
+    def evaluate(self, formula: Formula, names: Names) -> Any:
+        value, self.latest[formula] = self.follow(super().evaluate, formula, names)
+        self.guessed |= self.latest[formula]
+        return value
+
+    def value(self, node: Node) -> Any:
+        if node.op == "if":
+            return self._choice(node)
+        if node.op == "primitive":
+            if node.value in _ONLY_PICKING:
+                return self.follow(super().value, node)[0]
+            return self.functions[node.value](*[self.value(operand) for operand in node.args])
+        if node.op in ("chance", "roll"):
+            value, guessed = self.follow(super().value, node)
+            self.guessed_odds |= guessed
+            return value
+        return node.value if node.op == "literal" else super().value(node)
+
+    def _choice(self, node: Node) -> Any:
+        for condition, value in zip(node.args[::2], node.args[1::2], strict=False):
+            if self.follow(self.value, condition)[0] if node.type.numeric else self.value(condition):
+                return self.value(value)
+        return self.value(node.args[-1])
+
+    def _local(self, node: Node) -> Any:
+        self.guessed |= self.names.get(_flag(node.value), False)
+        return self.names[node.value]
+
+    def _constant(self, node: Node) -> Any:
+        self.guessed |= _is_guess(self.rules.constants[node.value].origin)
+        return super()._constant(node)
+
+    def _function(self, node: Node) -> Any:
+        self.guessed |= _is_guess(self.rules.constants[node.value[0]].origin)
+        return super()._function(node)
+
+    def _owner(self, node: Node, field: str) -> Record:
+        owner, picked = self.follow(self.value, node.args[0])
+        origin = owner.origins.get(field)
+        self.guessed |= _is_guess(origin) or (picked and bool(origin and origin.owner))
+        return owner
+
+    def _field(self, node: Node) -> Any:
+        return self._owner(node, node.value).values[node.value]
+
+    def _apply(self, node: Node) -> Any:
+        name, names = node.value
+        owner = self._owner(node, name)
+        field = owner.kind.fields[name]
+        return self.work_out(owner.values[name], field, owner, self._arguments(names, node.args[1:], field.takes))
+
+    def _cell(self, node: Node) -> Any:
+        table = self.rules.tables[node.value]
+        listed, picked = self.follow(self._values, node.args)
+        if (keys := tuple(listed)) in table.cells:
+            self.guessed |= picked or _is_guess(table.origins.get(keys))
+        else:
+            self.guessed |= _is_guess(table.declaration.origin)
+        return table.cells.get(keys, table.declaration.default)
+
+    def _output(self, node: Node) -> Any:
+        result = self.value(node.args[0])
+        self.guessed |= result[_flag(node.value)]
+        return result[node.value]
+
+    def _bind(self, node: Node) -> Any:
+        for name, value in zip(node.value, node.args, strict=False):
+            self.names[name], self.names[_flag(name)] = self.follow(self.value, value)
+        return self.value(node.args[-1])
+
+    def _for(self, node: Node) -> Any:
+        items, guessed = self.follow(super()._for, node)
+        self.names[_flag(node.value)] = guessed
+        self.guessed |= guessed
+        return items
+
+    def _arguments(self, names: tuple[str, ...], nodes: tuple[Node, ...], among: dict[str, Declaration]) -> Names:
+        given: Names = {}
+        for name, node in zip(names, nodes, strict=True):
+            given[name], given[_flag(name)] = self.follow(self.value, node)
+        return given
+
+    def remake(self, base: Record, changes: Names) -> Record:
+        def work_out(formula: Formula, field: Declaration, record: Record) -> Any:
+            record.origins |= guesses
+            value, guessed = self.follow(self.work_out, formula, field, record)
+            guesses.update({field.name: guess} if guessed else {})
+            return value
+
+        guess = Origin(None, placeholder=True)
+        guesses = {name: guess for name in base.kind.fields if changes.get(_flag(name))}
+        given = {name: changes[name] for name in base.kind.fields if name in changes}
+        base.remade(given, work_out)
+        record = self.engine.backend.remake(base, given)  # Generated code reads it, under a `mean`.
+        record.origins |= guesses
+        return record
+
+    def call_pipeline(self, pipeline: Pipeline, inputs: Names) -> Names:
+        outer, self.guessed_passes = self.guessed_passes, False
+        try:
+            outputs = self.follow(super().call_pipeline, pipeline, inputs)[0]
+        finally:
+            self.guessed_passes = outer
+        names = self.called.pop()
+        return outputs | {_flag(name): names[_flag(name)] for name in pipeline.outputs}
+
+    def with_defaults(self, pipeline: Pipeline, inputs: Names) -> Names:
+        names = dict(inputs)
+        for name, declared in (pipeline.inputs | pipeline.outputs).items():
+            if name not in inputs:
+                names[name], names[_flag(name)] = self.follow(self.work_out, declared.default, declared, None, names)
+        self.called.append(names)
+        return names
+
+    def one_pass(self, pipeline: Pipeline, stage: Stage, names: Names) -> bool:
+        outer = self.guessed_passes
+        self.guessed_passes |= self.latest.get(stage.repeat or stage.each, False)
+        stopped = super().one_pass(pipeline, stage, names)
+        self.guessed_passes = outer
+        return stopped
+
+    def act(self, pipeline: Pipeline, stage: Stage, names: Names) -> bool:
+        for name, formula in stage.lets.items():
+            names[name] = self.evaluate(formula, names)
+            names[_flag(name)] = self.latest[formula] or self.guessed_passes
+        if stage.lets:
+            return False
+        stopped = super().act(pipeline, stage, names)
+        if stage.formula and stage.action != "require":
+            first = _flag(pipeline.first_output.name)
+            names[first] = self.latest[stage.formula] or self.guessed_passes or bool(stage.primitive and names[first])
+        return stopped
+
+    def expectation(self, node: Node) -> float:
+        types = node.free_names()
+        value = self.engine.query(Formula("", tree=node), types)(*(self.names[name] for name in types))
+        depth, self.guessed_odds = len(self.called), False
+        for _ in range(_PATHS):
+            self.run.drew, self.run.work = False, RUN_WORK
+            try:
+                self.value(node.args[0])
+            except Fault:  # In a stage that odds skip.
+                del self.called[depth:]
+            self.guessed |= self.guessed_odds
+            if self.guessed or not self.run.drew:
+                break
+        return value
