@@ -6,8 +6,9 @@ the branch of an `if` between numbers, or a default marks nothing.
 
 from __future__ import annotations
 
-import random
 from collections.abc import Callable, Iterator
+from functools import partial
+from operator import call
 from typing import Any
 
 from ruleengine.api.engine import Engine
@@ -35,18 +36,6 @@ def has_placeholders(rules: Rules) -> bool:
     return any(map(_is_guess, origins()))
 
 
-def rests_on_placeholder(engine: Engine, formula: Formula, values: Names, sources: dict[str, Formula]) -> bool:
-    """`formula` is a query over `values`. `sources` has the formulas that some of those were taken from."""
-    follower, names = _Follower(engine), dict(values)
-    with deep_stack():
-        try:
-            for name, source in sources.items():
-                names[_flag(name)] = follower.follow(follower.evaluate, source, names)[1]
-            return follower.follow(follower.evaluate, formula, names)[1]
-        except Fault:
-            return False
-
-
 def _is_guess(origin: Origin | None) -> bool:
     return bool(origin and origin.placeholder)
 
@@ -61,20 +50,27 @@ class _EvenRun(Run):
 
     def __init__(self) -> None:
         super().__init__()
-        self.random = random.Random(0)
         self.drew = False
 
     def chance(self, p: float) -> bool:
         self.drew = True
-        return self.random.random() < 0.5 if 0 < p < 1 else p >= 1
+        return super().chance(0.5) if 0 < p < 1 else p >= 1
 
     def roll(self, low: int, high: int) -> int:
         self.drew = True
-        return self.random.choice((low, high, super().roll(low, high)))
+        return (low, high, super().roll(low, high))[super().roll(0, 2)]
 
 
-class _Follower(Interpreter):
-    """`guessed` says whether a guess has entered the value in hand."""
+class _Compiled(dict[Node, Callable[[], Any]]):
+    def __init__(self, follower: Follower) -> None:
+        self.follower = follower
+
+    def __missing__(self, node: Node) -> Callable[[], Any]:
+        return self.setdefault(node, self.follower.compile(node))
+
+
+class Follower(Interpreter):
+    """`guessed` says whether a guess has entered the value in hand. It follows one run at a time."""
 
     run: _EvenRun
 
@@ -86,6 +82,20 @@ class _Follower(Interpreter):
         self.guessed_passes = False  # A loop around this stage runs a guessed number of times.
         self.latest: dict[Formula | None, bool] = {}
         self.called: list[Names] = []
+        self.compiled = _Compiled(self)
+        self.averages: dict[Node, Callable[..., float]] = {}
+
+    def marks(self, formula: Formula, values: Names, sources: dict[str, Formula]) -> bool:
+        """`formula` is a query over `values`. `sources` has the formulas that some of those were taken from."""
+        names, self.run = dict(values), _EvenRun()
+        self.called.clear()
+        with deep_stack():
+            try:
+                for name, source in sources.items():
+                    names[_flag(name)] = self.follow(self.evaluate, source, names)[1]
+                return self.follow(self.evaluate, formula, names)[1]
+            except Fault:
+                return False
 
     def follow(self, work: Callable[..., Any], *arguments: Any) -> tuple[Any, bool]:
         """What `work` gives and whether that is guessed, leaving the value in hand as it was."""
@@ -96,32 +106,53 @@ class _Follower(Interpreter):
             self.guessed = outer
 
     def evaluate(self, formula: Formula, names: Names) -> Any:
-        value, self.latest[formula] = self.follow(super().evaluate, formula, names)
-        self.guessed |= self.latest[formula]
+        outer, guessed = self.names, self.guessed
+        self.names, self.guessed = names, False
+        value = self.compiled[formula.tree]()
+        self.latest[formula] = self.guessed
+        self.names, self.guessed = outer, guessed or self.guessed
         return value
 
     def value(self, node: Node) -> Any:
-        if node.op == "if":
-            return self._choice(node)
-        if node.op == "primitive":
-            if node.value in _ONLY_PICKING:
-                return self.follow(super().value, node)[0]
-            return self.functions[node.value](*[self.value(operand) for operand in node.args])
-        if node.op in ("chance", "roll"):
-            value, guessed = self.follow(super().value, node)
-            self.guessed_odds |= guessed
-            return value
-        return node.value if node.op == "literal" else super().value(node)
+        return self.compiled[node]()
 
-    def _choice(self, node: Node) -> Any:
+    def compile(self, node: Node) -> Callable[[], Any]:
+        """A report follows every one of its cells, so the commonest nodes become closures."""
+        parts, op, name = [self.compiled[part] for part in node.args], node.op, node.value
+        if op == "literal":
+            return lambda: name
+        if op == "local":
+            return partial(self._read, name, _flag(name))
+        if op == "primitive":
+            function = self.functions[name]
+            if name in _ONLY_PICKING:
+                return lambda: self.follow(lambda: function(*[part() for part in parts]))[0]
+            if len(parts) == 2:
+                left, right = parts
+                return lambda: function(left(), right())
+            return lambda: function(*[part() for part in parts])
+        if op in ("and", "or"):
+            decide = all if op == "and" else any
+            return lambda: decide(map(call, parts))
+        return partial(getattr(self, f"_{op}"), node)
+
+    def _read(self, name: str, flag: str) -> Any:
+        if self.names.get(flag):
+            self.guessed = True
+        return self.names[name]
+
+    def _if(self, node: Node) -> Any:
         for condition, value in zip(node.args[::2], node.args[1::2], strict=False):
             if self.follow(self.value, condition)[0] if node.type.numeric else self.value(condition):
                 return self.value(value)
         return self.value(node.args[-1])
 
-    def _local(self, node: Node) -> Any:
-        self.guessed |= self.names.get(_flag(node.value), False)
-        return self.names[node.value]
+    def _chance(self, node: Node) -> Any:
+        operands, guessed = self.follow(self._values, node.args)
+        self.guessed_odds |= guessed
+        return getattr(self.run, node.op)(*operands)
+
+    _roll = _chance
 
     def _constant(self, node: Node) -> Any:
         self.guessed |= _is_guess(self.rules.constants[node.value].origin)
@@ -230,13 +261,16 @@ class _Follower(Interpreter):
 
     def expectation(self, node: Node) -> float:
         types = node.free_names()
-        value = self.engine.query(Formula("", tree=node), types)(*(self.names[name] for name in types))
-        depth, self.guessed_odds = len(self.called), False
+        if node not in self.averages:
+            self.averages[node] = self.engine.query(Formula("", tree=node), types)
+        value = self.averages[node](*(self.names[name] for name in types))
+        names, depth, self.guessed_odds = self.names, len(self.called), False
         for _ in range(_PATHS):
             self.run.drew, self.run.work = False, RUN_WORK
             try:
                 self.value(node.args[0])
             except Fault:  # In a stage that odds skip.
+                self.names = names
                 del self.called[depth:]
             self.guessed |= self.guessed_odds
             if self.guessed or not self.run.drew:

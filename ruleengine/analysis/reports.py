@@ -7,9 +7,11 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 from itertools import repeat
+from threading import Lock
 from typing import Any, NamedTuple
 
 from ruleengine.analysis.cases import Case, Cases, label
+from ruleengine.analysis.placeholders import Follower, has_placeholders
 from ruleengine.api.engine import Engine
 from ruleengine.checker.formulas import check_formula
 from ruleengine.checker.scope import Context, Scope
@@ -67,6 +69,7 @@ class ReportView:
         self.size = self._within_limit(most)  # The number of cases, before any filter.
         self.show = engine.query(report.show, self.cases.types)
         self._filters = [test for test in (self.cases.where, self._filter(where) if where else None) if test]
+        self._following = Lock()
         self._ragged = self.is_grid and self.cases.depends(self.names[1])
 
     @cached_property
@@ -132,19 +135,16 @@ class ReportView:
             return None
 
     def rests_on_placeholder(self, case: Case) -> bool:
-        if not self._may_be_marked:
+        if self._follower is None:
             return False
-        from ruleengine.analysis.placeholders import rests_on_placeholder
-
         variables = self.report.variables.items()
         sources = {name: each.values for name, each in variables if each.values and not each.declaration.type.of}
-        return rests_on_placeholder(self.engine, self.report.show, dict(zip(self.names, case, strict=True)), sources)
+        with self._following:
+            return self._follower.marks(self.report.show, dict(zip(self.names, case, strict=True)), sources)
 
     @cached_property
-    def _may_be_marked(self) -> bool:
-        from ruleengine.analysis.placeholders import has_placeholders
-
-        return has_placeholders(self.engine.rules)
+    def _follower(self) -> Follower | None:
+        return Follower(self.engine) if has_placeholders(self.engine.rules) else None
 
     def _columns_of(self, row: Any) -> Sequence[Any]:
         return self.cases.values(self.names[1], (row,))
