@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Collection, Iterable, Mapping
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, Any
 
 from ruleengine.codegen.python.backend import Backend
@@ -59,6 +59,16 @@ class Engine:
         from ruleengine.compiled.digest import digest
 
         return digest(self.rules)
+
+    @cached_property
+    def compiled(self) -> bytes:
+        """The bytes of its compiled file, which is also how it is pickled."""
+        from ruleengine.compiled.writing import compiled_bytes
+
+        return compiled_bytes(self.rules, self.digest)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _unpickled, (self.compiled,)
 
     def overlaid(self, overlays: Overlays) -> Engine:
         from ruleengine.loading.files import overlay_layers
@@ -132,6 +142,14 @@ class Engine:
                 raise fault.error(spell_inputs(dict(zip(names, values, strict=True))), formula.span) from None
 
         return answer
+
+
+@lru_cache(maxsize=2)
+def _unpickled(compiled: bytes) -> Engine:
+    """A worker that is sent one ruleset with every task loads it, and generates its code, only once."""
+    from ruleengine.compiled.reading import parse_compiled
+
+    return Engine(parse_compiled(compiled, "a pickled ruleset"))
 
 
 def check_outputs(pipeline: Pipeline, outputs: Iterable[str]) -> None:

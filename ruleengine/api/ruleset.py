@@ -65,5 +65,8 @@ class Ruleset:
         """Each id of a kind, in order, with the integer that stands for it in a batch."""
         return MappingProxyType({id: entity.code for id, entity in self._engine.rules.kind(kind).entities.items()})
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Ruleset, (self._engine,)
+
     def __repr__(self) -> str:
         return f"<Ruleset {self.name}>"

@@ -1,0 +1,162 @@
+"""Loads a compiled file. It is data from anywhere, so all of it is verified and type-checked again."""
+
+from __future__ import annotations
+
+import math
+from pathlib import Path
+
+from ruleengine.checker.dependencies import CallGraph
+from ruleengine.checker.intent import check_intent
+from ruleengine.checker.pipelines import check_pipeline
+from ruleengine.checker.scope import Context
+from ruleengine.compiled.declarations import DeclarationReader, names
+from ruleengine.compiled.digest import digest
+from ruleengine.compiled.envelope import damaged, unseal
+from ruleengine.compiled.intent import read_intent
+from ruleengine.compiled.values import Json, Unsound, ValueReader, demand, nth, part
+from ruleengine.diagnostics import RuleError
+from ruleengine.model.rules import ACTIONS, Kind, Layer, Pipeline, Rules, Stage, Table
+from ruleengine.model.trees import Formula
+from ruleengine.model.types import KIND_NAME
+from ruleengine.semantics.faults import Fault
+from ruleengine.semantics.limits import LOOP_DEPTH, NESTING, RUN_WORK, WORK_PER_VALUE, deep_stack
+
+
+def read_compiled(path: Path) -> Rules:
+    try:
+        if not path.is_file():
+            raise RuleError.of("no-file", f"`{path}` is not a regular file")
+        data = path.read_bytes()
+    except OSError as error:
+        raise RuleError.of("no-file", f"can't read `{path}`: {error.strerror}") from None
+    return parse_compiled(data, str(path))
+
+
+def parse_compiled(data: bytes, name: str) -> Rules:
+    members = unseal(data, name)
+    try:
+        with deep_stack():
+            rules = _Reader(members).read(RUN_WORK + WORK_PER_VALUE * len(data))
+    except RuleError as error:
+        raise damaged(name, error.message) from None
+    except (Unsound, Fault) as error:
+        raise damaged(name, error.args[isinstance(error, Fault)]) from None
+    except KeyError as error:
+        raise damaged(name, f"it lacks {str(error)[:100]}") from None
+    except (TypeError, ValueError):
+        raise damaged(name, "a part of it has the wrong shape") from None
+    if digest(rules) != members.get("digest"):
+        raise damaged(name, "its digest is not that of its rules")
+    return rules
+
+
+class _Reader:
+    def __init__(self, members: Json) -> None:
+        self.members = members
+        self.rules = Rules(*(part(members, key, str) for key in ("name", "title", "description")))
+        self.context = Context(self.rules)
+        self.values = ValueReader(self.rules, members)
+        self.declarer = DeclarationReader(self.context, self.values)
+
+    def read(self, most_items: int) -> Rules:
+        rules, context = self.rules, self.context
+        rules.layers = tuple(map(self.layer, part(self.members, "layers", list)))
+        demand(rules.layers and not rules.layers[0].overlay, "it has no rules file")
+        self.declare()
+        self.define()
+        read_intent(self.declarer, self.members)
+        records = [kind.blank for kind in rules.kinds.values()] + self.values.fill_records()
+        self.values.check_weights(most_items)
+        for pipeline in rules.pipelines.values():
+            check_pipeline(context, pipeline)
+        context.problems.raise_errors()
+        graph = CallGraph(context)
+        if graph.check() and all(map(graph.order_formulas, records)):
+            check_intent(context)
+        context.problems.raise_errors()
+        return rules
+
+    def layer(self, written: Json) -> Layer:
+        sources = tuple(nth(self.values.sources, place) for place in part(written, "sources", list))
+        demand(sources, "a layer has no sources")
+        return Layer(sources, part(written, "overlay", bool))
+
+    def declare(self) -> None:
+        rules, members, declarer = self.rules, self.members, self.declarer
+        kinds = part(members, "kinds", dict)
+        for name, written in kinds.items():
+            demand(KIND_NAME.fullmatch(name), f"{name[:100]!r} can't name a kind")
+            rules.kinds[name] = Kind(name, declarer.at(written))
+        for name, written in kinds.items():
+            self.kind(rules.kinds[name], written)
+        rules.constants = declarer.functions(members, "constants")
+        for name, written in names(members, "tables"):
+            keys = tuple(map(declarer.type, part(written, "keys", list)))
+            demand(0 < len(keys) <= LOOP_DEPTH, f"`{name}` has a bad number of keys")
+            demand(all(key.name in ("entity", "integer") for key in keys), f"`{name}` has a bad key")
+            demand(name not in rules.constants, f"`{name}` names two things")
+            rules.tables[name] = Table(declarer.declaration(name, written), keys)
+        for name, written in names(members, "pipelines"):
+            demand(name not in rules.constants or not rules.constants[name].takes, f"`{name}` names two things")
+            inputs, outputs = declarer.declarations(written, "inputs"), declarer.declarations(written, "outputs")
+            demand(outputs, f"`{name}` has no outputs")
+            stages, description = self.stages(written, 0), part(written, "description", str)
+            rules.pipelines[name] = Pipeline(name, declarer.at(written), inputs, outputs, stages, description)
+
+    def kind(self, kind: Kind, written: Json) -> None:
+        kind.fields = self.declarer.functions(written, "fields")
+        for key in ("entities", "templates"):
+            for id, entity in names(written, key):
+                demand(id not in kind.spans, f"`{id}` names two things")
+                kind.spans[id] = self.declarer.at(entity)
+                self.values.unfilled.append((kind.add(id, key == "templates"), part(entity, "fields", dict)))
+
+    def stages(self, members: Json, depth: int) -> list[Stage]:
+        demand(depth <= NESTING, "stages nest too deeply")
+        return [self.stage(written, depth) for written in part(members, "stages", list)]
+
+    def stage(self, written: Json, depth: int) -> Stage:
+        declarer = self.declarer
+        stage = Stage(part(written, "name", str), declarer.at(written), part(written, "action", str) or None)
+        stage.each, stage.repeat, stage.until, stage.when, stage.formula = (
+            declarer.optional_formula(written, key) for key in ("for", "repeat", "until", "when", "formula")
+        )
+        stage.lets = {name: declarer.formula(formula) for name, formula in names(written, "let")}
+        stage.stages = self.stages(written, depth + 1)
+        stage.message, stage.stop = part(written, "message", str), part(written, "stop", bool)
+        sound = (
+            stage.action in ((*ACTIONS, "require") if stage.formula else ("let", "stages", None))
+            and (stage.action == "let" or not stage.lets)
+            and (stage.action == "stages" or not stage.stages)
+            and (not stage.each if stage.repeat else not stage.until)
+        )
+        demand(stage.name and sound, f"the stage {stage.name[:100]!r} is malformed")
+        return stage
+
+    def define(self) -> None:
+        rules, define = self.rules, self.declarer.define
+        for kind in rules.kinds.values():
+            for field in kind.fields.values():
+                define(field, kind)
+        for name, constant in rules.constants.items():
+            define(constant)
+            has_value = constant.takes or not isinstance(constant.default, Formula)
+            demand(has_value and not constant.required, f"`{name}` has no value")
+        for table in rules.tables.values():
+            define(table.declaration)
+            self.cells(table, self.declarer.written[table.declaration])
+        for pipeline in rules.pipelines.values():
+            for declared in (*pipeline.inputs.values(), *pipeline.outputs.values()):
+                define(declared)
+
+    def cells(self, table: Table, written: Json) -> None:
+        declared, values = table.declaration, self.values
+        demand(not values.formulas[declared], f"`{declared.name}` holds a formula")
+        for keys, cell in part(written, "cells", list):
+            at = tuple([values.key(key, type) for key, type in zip(keys, table.keys, strict=True)])
+            table.cells[at], origin, _ = values.definition(cell, declared)
+            if origin:
+                table.origins[at] = origin
+        if declared.required:
+            sizes = (len(self.rules.kinds[key.of].entities) if key.of else math.inf for key in table.keys)
+            demand(len(table.cells) == math.prod(sizes), f"`{declared.name}` has no default, and lacks cells")
