@@ -96,8 +96,10 @@ class RuleError(Exception):
     """Any failure: bad content, a bad input, or a stage that can't be worked out.
 
     `diagnostics` lists every fault found and `code` is the first error's. `pipeline` and `stage` say where a run
-    failed, and are None otherwise.
+    failed, and `row` which row of a batch. They are None otherwise.
     """
+
+    row: int | None = None
 
     def __init__(self, diagnostics: Iterable[Diagnostic], pipeline: str | None = None, stage: str | None = None):
         self.diagnostics = tuple(diagnostics)
