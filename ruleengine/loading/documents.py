@@ -29,12 +29,14 @@ _SYNTAX_HELP = {
 }
 
 
+def parser_of(text: str) -> Any:
+    """A parser whose marks index `text`."""
+    return CParser(_INDENTED_COMMENT.sub(lambda blank: " " * len(blank[0]), text) if "\t" in text else text)
+
+
 def read_document(source: Source, problems: Problems, room: int = NODES) -> tuple[YamlNode, int]:
     """The file's root, and how many nodes it has once aliases are expanded. Raises RuleError if it isn't YAML."""
-    text = source.text
-    if "\t" in text:
-        text = _INDENTED_COMMENT.sub(lambda blank: " " * len(blank[0]), text)
-    reader = _Reader(source, CParser(text).get_event, problems, room)
+    reader = _Reader(source, parser_of(source.text).get_event, problems, room)
     try:
         return reader.document(), reader.count
     except MarkedYAMLError as error:
@@ -44,7 +46,7 @@ def read_document(source: Source, problems: Problems, room: int = NODES) -> tupl
         help = next((help for cause, help in _SYNTAX_HELP.items() if cause in error.problem), None)
         raise RuleError.of("yaml", message, Span(source, mark.line + 1, mark.column + 1), help) from None
     except ReaderError as error:
-        before = text.encode()[: error.position].decode(errors="ignore").split("\n")
+        before = source.text.encode()[: error.position].decode(errors="ignore").split("\n")
         help = "remove the character, and save the file as UTF-8"
         raise RuleError.of("yaml", error.reason, Span(source, len(before), len(before[-1]) + 1), help) from None
 
@@ -182,11 +184,15 @@ class _Reader:
         entries.damaged = True
 
     def merge(self, entries: Mapping) -> None:
+        """Merged keys stand where the `<<` does, overridden or not, since order is part of the meaning."""
+        keys = list(entries)
+        later = {key: (key, entries.pop(key)) for key in keys[keys.index("<<") + 1 :]}
         merged = entries.pop("<<")
         for parent in merged if isinstance(merged, Sequence) else [merged]:
             if isinstance(parent, Mapping):
-                entries.update({key: value for key, value in parent.items() if key not in entries})
+                entries.update([later.pop(key, (key, value)) for key, value in parent.items() if key not in entries])
                 entries.damaged |= parent.damaged
             else:
                 self.error("yaml", "`<<` takes a map, or a list of maps", parent.span)
                 entries.damaged = True
+        entries.update(later.values())

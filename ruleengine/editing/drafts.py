@@ -1,0 +1,105 @@
+"""Works out what to write so that a set of edits means the same on top of a value as in its place."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import Any
+
+from ruleengine.diagnostics import Problems, RuleError, Source
+from ruleengine.editing.edits import CONSTANTS, UNLISTED, Edit, Place, Unlisted, Written, label, written
+from ruleengine.editing.writings import OWN_KEYS, Writings
+from ruleengine.editing.yaml_spelling import inline
+from ruleengine.formula.tokens import tokenise
+from ruleengine.loading.documents import read_document
+from ruleengine.loading.formula_text import as_formula, mentions
+from ruleengine.model.rules import Rules
+
+
+class Draft:
+    """`values` holds the last edit to each field, cell and constant, and `entities` the new ones, in order."""
+
+    def __init__(self, rules: Rules, edits: Iterable[Edit]) -> None:
+        self.rules = rules
+        self.writings = Writings(rules)
+        self.values: dict[Place, Written | Unlisted] = {}
+        self.entities: dict[Place, None] = {}
+        for given, value in edits:
+            place = tuple(map(str, given))
+            changes = {place: value}
+            if place[0] in rules.kinds and len(place) > 1:
+                if not self.writings.own(place[:2]):
+                    self.entities[place[:2]] = None
+                if len(place) == 2 and isinstance(value, dict):
+                    changes = {(*place, field): item for field, item in value.items()}
+            for at, item in changes.items():
+                self.writings.declaration(at)
+                self.values[at] = item if item is UNLISTED else written(item)
+        for place in [place for place, value in self.values.items() if value is UNLISTED]:
+            if not self.writings.own(place):
+                del self.values[place]
+
+    def on_top(self, place: Place) -> Written:
+        """The edit at `place`, as a file that comes after all the others would write it."""
+        value = self.values[place]
+        if value is not UNLISTED:
+            if not self._reads_inherited(place, value) or not self._replaces(place):
+                return value
+        elif place[0] in self.rules.kinds and place[2] in OWN_KEYS:
+            if place[2] == "abstract":
+                return "false"
+            raise RuleError.of("read-only", f"an overlay, or a file over a `base`, can't remove `{label(place)}`")
+        stack = self._behind(place) + self._stack(place)
+        if not stack or (value is UNLISTED and place[0] == CONSTANTS and len(self.writings.own(place)) == 1):
+            raise RuleError.of(
+                "missing-field", f"`{label(place)}` has no default to go back to", help="give it a value"
+            )
+        return self._standalone(place, stack)
+
+    def _replaces(self, place: Place) -> bool:
+        """Whether the edit takes the place of the last writing, and so `inherited` skips it."""
+        own = self.writings.own(place)
+        return bool(own) and (own[-1].file.editable or self._reads_inherited(place, written(own[-1].node)))
+
+    def _stack(self, place: Place) -> list[Written]:
+        """What is written at `place` once it is edited, oldest first."""
+        own = [written(each.node) for each in self.writings.own(place)]
+        if place not in self.values:
+            return own
+        if (value := self.values[place]) is UNLISTED:
+            return own[:1] if place[0] == CONSTANTS else []
+        return [*own[: -1 if self._replaces(place) else None], value]
+
+    def _behind(self, place: Place) -> list[Written]:
+        """The default, and then what each ancestor writes."""
+        if place[0] == CONSTANTS:
+            return []
+        stack: list[Written] = []
+        if place[0] in self.rules.kinds:
+            kind, id, field = place
+            line = [id]
+            while (named := self._stack((kind, line[-1], "extends"))) and named[-1] not in line:
+                line.append(str(named[-1]))
+                stack = self._stack((kind, line[-1], field)) + stack
+        default = [written(node) for node in self.writings.default(place)]
+        return (default or [None] * self.writings.declaration(place).type.optional) + stack
+
+    def _reads_inherited(self, place: Place, value: Written) -> bool:
+        type = self.writings.declaration(place).type
+        return "inherited" in str(value) and mentions(_node(value), type, {"inherited"}, self.rules)
+
+    def _standalone(self, place: Place, stack: list[Written]) -> Written:
+        """The last of `stack`, with `inherited` spelled out."""
+        *before, value = stack
+        if not before or not self._reads_inherited(place, value):
+            return value
+        type = self.writings.declaration(place).type
+        text, meant = (as_formula(_node(each), type, self.rules) for each in (value, self._standalone(place, before)))
+        meant = meant if len(tokenise(meant)) == 2 else f"({meant})"
+        for token in reversed(tokenise(text)):
+            if token.kind == "name" and token.value == "inherited":
+                text = text[: token.start] + meant + text[token.end :]
+        return text
+
+
+def _node(value: Written) -> Any:
+    return read_document(Source("", inline(value)), Problems())[0]
