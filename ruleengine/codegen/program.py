@@ -19,6 +19,9 @@ from ruleengine.semantics.collections import span
 class Program:
     """Lowering recurses through formulas and calls, so callers hold `deep_stack`."""
 
+    formula_lowering: type[FormulaLowering] = FormulaLowering  # An audit lowers with its own, which add taps.
+    stage_lowering: type[StageLowering] = StageLowering
+
     def __init__(self, rules: Rules) -> None:
         self.rules = rules
         self._functions: dict[Any, Function] = {}
@@ -27,7 +30,7 @@ class Program:
     def pipeline(self, pipeline: Pipeline) -> Function:
         """It takes every input, already checked."""
         if pipeline not in self._functions:
-            self._functions[pipeline] = StageLowering(self, pipeline).lower()
+            self._functions[pipeline] = self.stage_lowering(self, pipeline).lower()
         return self._functions[pipeline]
 
     def formula(self, formula: Formula, declaration: Declaration, kind: Kind | None = None) -> Function:
@@ -42,14 +45,14 @@ class Program:
 
     def query(self, formula: Formula, names: dict[str, Type]) -> Function:
         """The formula of an example, report or law, over `names`."""
-        lowering = FormulaLowering(self)
+        lowering = self.formula_lowering(self)
         function = lowering.function("query", lowering.parameters(names), lowering.value(formula.tree))
         function.random = any(isinstance(each, Invoke) and each.random for each in statements(function.body))
         return function
 
     def _value(self, formula: Formula, declaration: Declaration, names: dict[str, Type]) -> Function:
         if formula not in self._functions:
-            lowering = FormulaLowering(self)
+            lowering = self.formula_lowering(self)
             parameters = lowering.parameters(names)
             result = lowering.work_out(formula, declaration, lowering.names, None)
             self._functions[formula] = lowering.function(declaration.name, parameters, result)
