@@ -161,7 +161,8 @@ class EntityReader:
         for name in draft.marks & definitions.keys():
             value, (span, owner, formula, _), depth = definitions[name]
             definitions[name] = Definition(value, Origin(span, owner, formula, True), depth)
-            draft.marks.remove(name)
+            if owner or draft.record.id not in draft.record.kind.templates:  # A kind's default doesn't end the wait.
+                draft.marks.remove(name)
 
     def fill(self, draft: _Draft, definitions: dict[str, Definition], whole: bool) -> None:
         """A template is not `whole`: it may lack fields, so its `self` formulas wait for an heir."""
