@@ -10,7 +10,8 @@ kinds:
     armour: {type: number, min: 0, default: 0}
     toughness: {type: number, min: 1, default: 1 + self.armour / 100}
     effective_health: {type: number, min: 1, default: self.health * self.toughness}
-    deadly_rate: {type: number, min: 1, default: self.effective_health * self.toughness}
+    deadly_rate:  # The `rate` in `strike` that wipes out a stack of these, whatever its size.
+      {type: number, min: 1, default: self.effective_health * self.toughness}
 
 constants:
   roll_threshold: 10%  # A smaller remainder never kills.

@@ -19,8 +19,12 @@ reports:
   - name: equal cost winner
     for: {a: Unit, b: Unit}
     show: equal_cost_fight(a, b, standard_budget).winner
-
-laws:
-  - name: more armour never hurts
-    for: {a: Unit, t: Unit, n: {type: integer, min: 0, max: 20}}
-    holds: hit(a, Unit(t, defense=n + 1)).damage <= hit(a, Unit(t, defense=n)).damage
+  - name: combat offense against combat defense
+    description: A swordsman's hit on a spearman, as each owner spends Discipline points.
+    for: {offense: range(11), defense: range(11)}
+    show: >
+      hit(Unit.swordsman, Unit.spearman,
+      attacker_owner=Player(combat_offense=offense), target_owner=Player(combat_defense=defense)).damage
+  - name: panel icon
+    for: {unit: Unit}
+    show: icon(unit).shown

@@ -36,7 +36,7 @@ Unit:
   lightning_mage: {extends: mage, damage_type: lightning, attack: 36, health: 55, cooldown: 3, cost: 120, placeholders: [attack]}
 
   # Every building's defense is stated as 0.
-  building: {abstract: true, role: building, damage_type: none, armour_class: structure, attack: 0, defense: 0, placeholders: [armour_class, health, cooldown, cost]}
+  building: {abstract: true, role: building, damage_type: none, armour_class: structure, attack: 0, defense: 0, placeholders: [attack, armour_class, health, cooldown, cost]}
   house: {extends: building, health: 500, cost: 50}
   barracks: {extends: building, health: 1200, cost: 150}
   town_centre: {extends: building, health: 2400, cost: 400}
