@@ -12,6 +12,14 @@ settings.register_profile("seeded", derandomize=True, database=None, deadline=No
 settings.load_profile("seeded")
 
 
+@pytest.fixture(scope="session", autouse=True)
+def native_cache(tmp_path_factory):
+    """Keeps the machine code of batches out of the user's own cache."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("RULEENGINE_CACHE", str(tmp_path_factory.mktemp("cache")))
+        yield
+
+
 @pytest.fixture
 def write(tmp_path, monkeypatch):
     """Moves into an empty project. `write("rules/game.yaml", text)` dedents the text and gives the file's path."""

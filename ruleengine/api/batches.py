@@ -29,6 +29,15 @@ def run_batch(engine: Engine, pipeline: Pipeline, output: str | None, columns: M
 
 def run_rows(engine: Engine, batch: Batch, outputs: Collection[str], threads: int | None = None) -> dict[str, Any]:
     """The column of each of `outputs`, or the error of the first row that fails."""
+    if has_native():
+        from ruleengine.codegen.native.jobs import Job
+
+        with deep_stack():
+            job = Job(engine.kernels, engine.backend.reader, batch)
+            if (arrays := job.run(outputs, threads)) is not None:
+                return arrays
+        call_row(engine, batch, job.failed)
+        raise AssertionError(f"row {job.failed} fails in machine code, but not in Python")
     results = [call_row(engine, batch, row)._asdict() for row in range(batch.count)]
     declared = batch.pipeline.outputs
     return {name: _listed(engine.rules, [each[name] for each in results], declared[name].type) for name in outputs}
@@ -49,9 +58,13 @@ def call_row(engine: Engine, batch: Batch, row: int) -> Any:
         raise named from None
 
 
-@cache
 def has_native() -> bool:
-    return False
+    try:
+        import numba  # noqa: F401
+        import platformdirs  # noqa: F401
+    except ImportError:
+        return False
+    return True
 
 
 def slow_notice() -> str:

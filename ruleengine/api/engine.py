@@ -20,6 +20,7 @@ from ruleengine.semantics.run import Run
 from ruleengine.semantics.spelling import spell_inputs
 
 if TYPE_CHECKING:
+    from ruleengine.codegen.native.kernels import Kernels
     from ruleengine.interpreter.explanation import Explanation
     from ruleengine.odds.distributions import Limits, Odds
 
@@ -53,6 +54,13 @@ class Engine:
         from ruleengine.odds.distributions import Odds
 
         return Odds(self.backend)
+
+    @cached_property
+    def kernels(self) -> Kernels:
+        """Needs the extra `fast`."""
+        from ruleengine.codegen.native.kernels import Kernels
+
+        return Kernels(self.rules)
 
     @cached_property
     def digest(self) -> str:

@@ -1,0 +1,153 @@
+"""Prints and loads the loop that runs one pipeline over the rows of a batch."""
+
+from __future__ import annotations
+
+from itertools import count
+from threading import Lock
+from typing import Any, NamedTuple
+
+import numpy as np
+from llvmlite import ir
+
+from ruleengine.codegen.native.emitting import CELL, DOUBLE, POINTER, STATUS, Value, declare
+from ruleengine.codegen.native.feeding import Shape
+from ruleengine.codegen.native.functions import FunctionPrinter, Module
+from ruleengine.codegen.native.images import Cells, Image
+from ruleengine.codegen.native.layout import FREE, STREAM, UNSET, WORK
+from ruleengine.codegen.native.machine import ENTRY, Machine, load
+from ruleengine.codegen.program import Program
+from ruleengine.model.rules import Pipeline, Rules
+from ruleengine.model.trees import Formula
+from ruleengine.model.types import Type
+from ruleengine.semantics.limits import RUN_WORK, deep_stack
+
+
+class Kernel(NamedTuple):
+    """`content` starts the heap, and `constants` go just before it."""
+
+    machine: Machine
+    content: Image
+    constants: Cells
+
+
+class Kernels:
+    """One ruleset's kernels, each made when it is first needed."""
+
+    def __init__(self, rules: Rules) -> None:
+        self._program = Program(rules)
+        self._entities = Image(rules)
+        self._kernels: dict[tuple[Pipeline, tuple[Shape, ...]], Kernel] = {}
+        self._lock = Lock()
+
+    def get(self, pipeline: Pipeline, shapes: tuple[Shape, ...]) -> Kernel:
+        if (pipeline, shapes) not in self._kernels:
+            with self._lock, deep_stack():
+                if (pipeline, shapes) not in self._kernels:
+                    self._kernels[pipeline, shapes] = self._make(pipeline, shapes)
+        return self._kernels[pipeline, shapes]
+
+    def _make(self, pipeline: Pipeline, shapes: tuple[Shape, ...]) -> Kernel:
+        program = self._program
+        defaults = [program.default(each) for each in pipeline.inputs.values() if isinstance(each.default, Formula)]
+        counted = any(shape.parts for shape in shapes) or (
+            sum(map(program.most_work, [program.pipeline(pipeline), *defaults])) > RUN_WORK
+        )
+        module = Module(program, Image(program.rules, self._entities), counted)
+        row = declare(module.llvm, "row", [POINTER, POINTER, CELL], CELL)
+        _RowPrinter(module, row).row(pipeline, shapes)
+        _print_loop(module.llvm, row)
+        module.image.parts  # noqa: B018 (it is finished before threads share it)
+        return Kernel(load(str(module.llvm)), module.image, np.array(module.constants[::-1], np.int64))
+
+
+def may_be_in_arena(rules: Rules, type: Type) -> bool:
+    return bool(type.parts or (type.of and rules.kinds[type.of].fields))
+
+
+class _RowPrinter(FunctionPrinter):
+    """Prints one row's run. The slots are those of the inputs, those of the seed, and an array for each output."""
+
+    def row(self, pipeline: Pipeline, shapes: tuple[Shape, ...]) -> None:
+        self._slots, self._row = self.parameters
+        self._next_slot = count()
+        program, free = self.owner.program, self.read(FREE)
+        inputs = {name: self._input(shape) for name, shape in zip(pipeline.inputs, shapes[:-1], strict=True)}
+        if shapes[-1].how == "single":
+            seed = self.routine("row_seed", self._slot(), self.compute("add", self._slot(), self._row))
+        else:
+            seed = self._input(shapes[-1])
+        if pipeline.random:
+            self.set(self.cell(STREAM), seed)
+        self._refill()
+        for name, declared in pipeline.inputs.items():
+            if isinstance(declared.default, Formula):
+                default, value = program.default(declared), self.local(CELL)
+                self.set(value, inputs[name])
+                with self.when(self.compare("==", inputs[name], UNSET)):
+                    self.set(value, self.invoke(default, [inputs[each.name] for each in default.parameters]))
+                inputs[name] = self.builder.load(value)
+        result = self.invoke(program.pipeline(pipeline), list(inputs.values()))
+        types = [declared.type for declared in pipeline.outputs.values()]
+        for place, type in enumerate(types):
+            value = result if len(types) == 1 else self.read(result, place)
+            self.set(self._in_column(), self._without_negative_zero(value) if type.name == "number" else value)
+        if not any(may_be_in_arena(program.rules, type) for type in types):
+            self.set(self.cell(FREE), free)
+        self.give(0)
+        self.finish()
+
+    def _input(self, shape: Shape) -> Value:
+        parts = [self._input(part) for part in shape.parts]
+        if shape.how == "record":
+            self._refill()  # Each record that is passed in has a budget of its own.
+            kind = self.owner.program.rules.kinds[shape.kind]
+            return self.remake(kind, parts[0], dict(zip(shape.fields, parts[1:], strict=True)))
+        if shape.how == "map":
+            self.set(entries := self.local(CELL), self.routine("builder"))
+            for key, item in zip(parts[::2], parts[1::2], strict=True):
+                with self.when(self.known(item)):
+                    self.set(entries, self.routine("put", self.builder.load(entries), key, item))
+            return self.builder.load(entries)
+        if shape.how == "single":
+            return self._slot()
+        cell = self.builder.load(self._in_column())
+        if shape.how == "cells":
+            return cell
+        choices = self._slot()
+        self.insist(self.builder.icmp_unsigned("<", cell, self.read(choices)))
+        return self.read(self.compute("add", choices, 1), cell)
+
+    def _refill(self) -> None:
+        if self.owner.counted:
+            self.set(self.cell(WORK), RUN_WORK)
+
+    def _slot(self) -> Value:
+        return self.builder.load(self.builder.gep(self._slots, [CELL(next(self._next_slot))]))
+
+    def _in_column(self) -> Any:
+        return self.builder.gep(self.builder.inttoptr(self._slot(), POINTER), [self._row])
+
+    def _without_negative_zero(self, number: Value) -> Value:
+        zero = self.builder.fcmp_ordered("==", self.cast(number, DOUBLE), DOUBLE(0.0))
+        return self.builder.select(zero, CELL(0), self.cast(number, CELL))
+
+
+def _print_loop(module: Any, row_function: Any) -> None:
+    function = ir.Function(module, ir.FunctionType(CELL, [POINTER, POINTER, CELL, CELL]), ENTRY)
+    heap, slots, start, stop = function.args
+    heap.add_attribute("noalias")
+    slots.add_attribute("noalias")
+    entry, test, body, end = (function.append_basic_block() for _ in range(4))
+    builder = ir.IRBuilder(entry)
+    unread = builder.alloca(CELL), builder.alloca(CELL)
+    builder.branch(test)
+    builder.position_at_end(test)
+    row = builder.phi(CELL)
+    row.add_incoming(start, entry)
+    builder.cbranch(builder.icmp_signed("<", row, stop), body, end)
+    builder.position_at_end(body)
+    status = builder.call(row_function, [*unread, heap, slots, row])
+    row.add_incoming(builder.add(row, CELL(1)), body)
+    builder.cbranch(builder.icmp_signed("==", status, STATUS(0)), test, end)
+    builder.position_at_end(end)
+    builder.ret(row)

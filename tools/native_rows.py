@@ -1,0 +1,56 @@
+"""Runs separate calls through the machine code of batches, so that it can be compared with the other back ends."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from ruleengine.api.engine import Engine
+from ruleengine.codegen.native.columns import ABSENT, Batch, Column
+from ruleengine.codegen.native.images import Cells
+from ruleengine.codegen.native.jobs import Job, Worker
+from ruleengine.diagnostics import RuleError
+from ruleengine.model.values import Result, result_class
+from ruleengine.semantics.limits import deep_stack
+
+
+def native_rows(
+    engine: Engine, name: str, rows: Sequence[Mapping[str, Any]], seeds: Sequence[int]
+) -> list[Result | RuleError]:
+    """What `engine.entry(name)(**row, seed=seed)` would give or raise, for each row and its seed.
+
+    Every value comes from machine code. As in a batch, a row that it fails is run in Python for the words of the error,
+    and if Python doesn't fail too, that is an error with the code `disagreement`.
+    """
+    pipeline, reader = engine.rules.pipeline(name), engine.backend.reader
+    results: dict[int, Result | RuleError] = {}
+    with deep_stack():
+        for place, row in enumerate(rows):
+            try:
+                reader.inputs(pipeline, row)
+            except RuleError as error:
+                results[place] = error
+        places = [place for place in range(len(rows)) if place not in results]
+        columns: Any = {name: Column([rows[place].get(name, ABSENT) for place in places]) for name in pipeline.inputs}
+        batch = Batch(engine.rules, pipeline, columns, len(places), Column([seeds[place] for place in places]))
+        job = Job(engine.kernels, reader, batch)
+        assert job.failed == batch.count, "a batch refuses an input that a call accepts"
+
+        def take(heap: Cells, done: slice) -> None:
+            for row in range(done.start, done.stop):
+                outputs = pipeline.outputs.items()
+                values = [job.image.unpack(heap, job.cells[name].item(row), each.type) for name, each in outputs]
+                results[places[row]] = result_class(tuple(pipeline.outputs))(values)
+
+        worker, failed = Worker(job, take), -1
+        while (failed := worker.run(failed + 1, batch.count)) < batch.count:
+            results[places[failed]] = _error(engine, name, rows[places[failed]], seeds[places[failed]])
+    return [results[place] for place in range(len(rows))]
+
+
+def _error(engine: Engine, name: str, row: Mapping[str, Any], seed: int) -> RuleError:
+    try:
+        result = engine.entry(name)(**row, seed=seed)
+    except RuleError as error:
+        return error
+    return RuleError.of("disagreement", f"machine code fails where Python gives {result!r}")
