@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 from ruleengine.analysis.cases import Case, Cases
@@ -34,15 +34,17 @@ class Verdict:
             yield Diagnostic("no-cases", f'the law "{self.law.name}" has no cases', self.law.span, help)
 
 
-def try_law(engine: Engine, law: Law, most: int = MOST_CASES) -> Verdict:
-    """A case that ends in an error fails the law."""
+def try_law(
+    engine: Engine, law: Law, most: int = MOST_CASES, watched: Callable[[Cases], Iterator[Case]] = iter
+) -> Verdict:
+    """A case that ends in an error fails the law. `watched` hands out the cases, and may raise to stop the work."""
     tried = 0
     try:
         cases = Cases(engine, law)
         if cases.count(most) == math.inf:
             return Verdict(law, None)
         holds = engine.query(law.holds, cases.types)
-        for tried, case in enumerate(cases, 1):
+        for tried, case in enumerate(watched(cases), 1):
             if not holds(*case):
                 return Verdict(law, tried, describe_failure(engine, law, cases, case), case)
     except RuleError as error:

@@ -9,7 +9,7 @@ from ruleengine.diagnostics import Problems, Span
 from ruleengine.interpreter.evaluator import Evaluator
 from ruleengine.model.rules import Rules
 from ruleengine.model.trees import Node
-from ruleengine.model.values import Origin, Pending, Record, settled
+from ruleengine.model.values import Declaration, Origin, Pending, Record, settled
 from ruleengine.semantics.faults import Fault
 from ruleengine.semantics.limits import NESTING
 from ruleengine.semantics.run import Run
@@ -49,6 +49,8 @@ class Worker(Evaluator):
     def __init__(self, rules: Rules, problems: Problems) -> None:
         super().__init__(rules, Run())
         self.problems = problems
+        self.read: set[Declaration] = set()
+        rules.read_at_load = self.read
         self.waiting: list[Lazy] = []
         self.active: dict[Lazy, None] = {}
         self.floor = 0
@@ -109,21 +111,25 @@ class Worker(Evaluator):
             for item in value.values() if isinstance(value, dict) else value:
                 self.weigh(settled(item), depth + 1)
 
-    def _noting(self, node: Node, origin: Origin | None, value: Any) -> Any:
+    def _noting(self, node: Node, declared: Declaration, origin: Origin | None, value: Any) -> Any:
+        self.read.add(declared)
         self.guessed |= bool(origin and origin.placeholder and node.type.innermost.numeric)
         return settled(value)
 
     def _constant(self, node: Node) -> Any:
         constant = self.rules.constants[node.value]
-        return self._noting(node, constant.origin, constant.default)
+        return self._noting(node, constant, constant.origin, constant.default)
 
     def _field(self, node: Node) -> Any:
-        owner = self.value(node.args[0])
-        return self._noting(node, owner.origins.get(node.value), owner.values.get(node.value, self.failure))
+        owner, name = self.value(node.args[0]), node.value
+        return self._noting(
+            node, owner.kind.fields[name], owner.origins.get(name), owner.values.get(name, self.failure)
+        )
 
     def _cell(self, node: Node) -> Any:
         table, keys = self.rules.tables[node.value], tuple(self._values(node.args))
-        return self._noting(node, table.origins.get(keys), table.cells.get(keys, table.declaration.default))
+        declared = table.declaration
+        return self._noting(node, declared, table.origins.get(keys), table.cells.get(keys, declared.default))
 
     def _invalid(self, node: Node) -> Any:
         raise _Abandoned

@@ -141,6 +141,8 @@ class Rules:
     waivers: list[Waiver] = field(default_factory=list)
     layers: tuple[Layer, ...] = ()  # The deepest `base` first, and overlays last.
     warnings: list[Diagnostic] = field(default_factory=list)
+    # The fields, tables and constants from which loading worked out other values. None where that is not known.
+    read_at_load: set[Declaration] | None = None
 
     def declarations(self) -> Iterator[Declaration]:
         """Every field, constant, table, input and output."""
