@@ -294,7 +294,10 @@ class FormulaLowering:
         for name, declared in pipeline.inputs.items():
             site = Site(pipeline.name, None, pipeline.span)
             inputs[name] = given[name] if name in given else self.work_out(declared.default, declared, inputs, site)
-        return self.invoke(node, "call", self.program.pipeline(pipeline), inputs.values())
+        result = self.invoke(node, "call", self.program.pipeline(pipeline), inputs.values())
+        if len(pipeline.outputs) == 1:
+            result.checked = pipeline.first_output.minimum, pipeline.first_output.maximum
+        return result
 
     def _function(self, node: Node) -> Expr:
         constant = self.rules.constants[node.value[0]]

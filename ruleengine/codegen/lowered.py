@@ -16,6 +16,8 @@ from typing import Any
 from ruleengine.model.types import Type
 from ruleengine.semantics.faults import Site
 
+Bounds = tuple[float | None, float | None]
+
 
 @dataclass(eq=False, slots=True)
 class Const:
@@ -29,6 +31,7 @@ class Var:
 
     name: str
     type: Type
+    checked: Bounds | None = None  # The declared bounds that its value has passed.
 
 
 @dataclass(eq=False, slots=True)

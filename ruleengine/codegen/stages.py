@@ -25,6 +25,8 @@ class StageLowering(FormulaLowering):
     def lower(self) -> Function:
         pipeline = self.pipeline
         parameters = self.parameters({name: declared.type for name, declared in pipeline.inputs.items()})
+        for parameter, declared in zip(parameters, pipeline.inputs.values(), strict=True):
+            parameter.checked = declared.minimum, declared.maximum
         for name, declared in pipeline.outputs.items():
             type = declared.type.nullable if declared.required else declared.type
             start = (

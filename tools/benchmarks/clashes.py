@@ -34,7 +34,7 @@ def run() -> Iterator[Figure]:
 
     mix = [(army(), army()) for _ in range(_CLASHES)]
     assert ours(mix) == theirs(mix)
-    few, many = ([({"spearman": count}, {"spearman": count})] * _CLASHES for count in (10, 1_000_002))
+    few, many = ([({"spearman": count}, {"spearman": count})] * _CLASHES for count in (10, 1_000_000))
     rivals = {"ours": (ours, mix), "hand": (theirs, mix), "few": (ours, few), "many": (ours, many)}
     times = race({name: partial(*rival) for name, rival in rivals.items()}, 15)
     each = {name: duration(time / _CLASHES) for name, time in times.items()}

@@ -98,11 +98,12 @@ class _EntryPrinter(FastPrinter):
         """The usual forms of an input are checked in line, and the reader takes all others."""
         given, type = f"in_{declared.name}", declared.type
         reader = partial(self.backend.reader.declared, declaration=declared, path=declared.name)
-        cases = [] if declared.required else [(self.default(declared), f"{given} is {self.bind(_UNSET, 'unset')}")]
-        cases += self.usual_forms(given, declared)
         if type.name == "map" and type.key.of and type.item.numeric:
             reader = partial(_numbers_by_id, self.backend.rules.kinds[type.key.of].entities, *_range(declared), reader)
-        return "".join(f"{value} if {test} else " for value, test in cases) + f"{self.bind(reader, 'read')}({given})"
+        read = f"{self.bind(reader, 'read')}({given})"
+        cases = [] if declared.required else [(self.default(declared), f"{given} is {self.bind(_UNSET, 'unset')}")]
+        cases += self.usual_forms(given, declared, read)
+        return "".join(f"{value} if {test} else " for value, test in cases) + read
 
     def default(self, declared: Declaration) -> str:
         if not isinstance(declared.default, Formula):
@@ -110,7 +111,7 @@ class _EntryPrinter(FastPrinter):
         function = self.backend.program.default(declared)
         return f"{self.module.link(function)}(run, {self.listed(function.parameters)})"
 
-    def usual_forms(self, given: str, declared: Declaration) -> list[tuple[str, str]]:
+    def usual_forms(self, given: str, declared: Declaration, read: str) -> list[tuple[str, str]]:
         type = declared.type
         if type.name == "boolean":
             return [(given, f"{given} is True or {given} is False")]
@@ -125,8 +126,8 @@ class _EntryPrinter(FastPrinter):
         ids = self.bind(kind.entities, kind.name)
         if type.name == "set":
             is_sequence = f"(type({given}) is list or type({given}) is tuple)"
-            one = f"{is_sequence} and len({given}) == 1 and type({given}[0]) is str"
-            return [("()", f"{is_sequence} and not {given}"), (f"({ids}[{given}[0]],)", one)]
+            one = f"len({given}) == 1 and type({given}[0]) is str"
+            return [(f"(() if not {given} else ({ids}[{given}[0]],) if {one} else {read})", is_sequence)]
         forms = [
             (f"{ids}[{given}]", f"type({given}) is str"),
             (given, f"type({given}) is {self.bind(kind.record_class)}"),

@@ -27,6 +27,7 @@ from ruleengine.codegen.lowered import (
     variables,
 )
 from ruleengine.codegen.python.careful import CarefulPrinter, indented
+from ruleengine.codegen.python.certainties import Certainties
 from ruleengine.model.types import NUMBER
 from ruleengine.semantics.numbers import FAR, MAX_INTEGER, NEAR, RELATIVE
 
@@ -71,6 +72,7 @@ class FastPrinter(CarefulPrinter):
     def __init__(self, module: Module, function: Function) -> None:
         super().__init__(module, function)
         self.facts = module.backend.facts
+        self.certain = Certainties(function)
         self.running = next((output for output in function.outputs[:1] if output.type.required == NUMBER), None)
         self.unchecked = False
         self.give_up = f"{self.bind(give_up)}()"
@@ -216,6 +218,11 @@ class FastPrinter(CarefulPrinter):
 
     def _bounded(self, op: Op, value: str, low: str, high: str, what: str) -> str:
         type = op.type
+        least, most = (bound.value for bound in op.args[1:3] if isinstance(bound, Const))
+        if self.certain.has_passed(op.args[0], (least, most)):
+            return value
+        if type.innermost.name == "integer":  # Python compares two integers fastest.
+            low, high = (bound.removesuffix(".0") for bound in (low, high))
         if type.parts and type.item.parts:
             return self.call("bounded", value, low, high, what)
         first, value = self.once(value)
@@ -232,7 +239,11 @@ class FastPrinter(CarefulPrinter):
         return f"({a}.entity is {b}.entity is not None)"
 
     def _key(self, op: Op, record: str) -> str:
-        return f"({record}.entity or {self.give_up})"
+        return record if op.args[0] in self.certain.entities else f"({record}.entity or {self.give_up})"
+
+    def _passes(self, op: Op, count: str) -> str:
+        first, count = self.once(count)
+        return f"({self.give_up} if {first} < 0 else {count})"
 
     def _in_set(self, op: Op, record: str, members: str) -> str:
         if isinstance(op.args[1], Const) and len(op.args[1].value) > 1:
@@ -246,21 +257,22 @@ class FastPrinter(CarefulPrinter):
         return f"{items}[{place}]"
 
     def _lookup(self, op: Op, entries: str, key: str) -> str:
-        exact = _exact_key(op.args[1], key)
+        exact = self._exact_key(op.args[1], key)
         return f"{entries}[{exact}]" if exact else self.call("lookup", entries, key)
 
     def _get(self, op: Op, entries: str, key: str, default: str) -> str:
-        exact = _exact_key(op.args[1], key)
+        exact = self._exact_key(op.args[1], key)
         return f"{entries}.get({exact}, {default})" if exact else self.call("get", entries, key, default)
 
     def _has_key(self, op: Op, key: str, entries: str) -> str:
-        exact = _exact_key(op.args[0], key)
+        exact = self._exact_key(op.args[0], key)
         return f"({exact} in {entries})" if exact else self.call("has_key", key, entries)
 
-
-def _exact_key(key: Expr, text: str) -> str | None:
-    """A number also finds a key that is only close, which takes a search."""
-    return None if key.type.name == "number" else f"{text}.entity" if key.type.of else text
+    def _exact_key(self, key: Expr, text: str) -> str | None:
+        """A number also finds a key that is only close, which takes a search."""
+        if key.type.name == "number":
+            return None
+        return f"{text}.entity" if key.type.of and key not in self.certain.entities else text
 
 
 def _widens(expression: Expr) -> bool:
