@@ -1,0 +1,1 @@
+"""A ruleset as one ES module with no dependency, and its type declarations."""
