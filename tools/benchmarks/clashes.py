@@ -36,7 +36,7 @@ def run() -> Iterator[Figure]:
     assert ours(mix) == theirs(mix)
     few, many = ([({"spearman": count}, {"spearman": count})] * _CLASHES for count in (10, 1_000_000))
     rivals = {"ours": (ours, mix), "hand": (theirs, mix), "few": (ours, few), "many": (ours, many)}
-    times = race({name: partial(*rival) for name, rival in rivals.items()}, 15)
+    times = race({name: partial(side, cases) for name, (side, cases) in rivals.items()}, 15)
     each = {name: duration(time / _CLASHES) for name, time in times.items()}
     behind = f"{each['ours']} against {each['hand']}"
     yield Figure("A seeded clash: time over hand-written Python", times["ours"] / times["hand"], behind, at_most=1.5)

@@ -35,7 +35,8 @@ def run() -> Iterator[Figure]:
         megabytes = pool.submit(_peak_megabytes).result()
     from tools.benchmarks.baselines.duel import by_icepool, by_loop  # Only now, so that the figure above is ours.
 
-    rivals = {"ours": ruleengine.load("wesnoth").pipeline("duel").odds, "icepool": by_icepool, "loop": by_loop}
+    duel = ruleengine.load("wesnoth").pipeline("duel")
+    rivals: dict[str, Callable[..., Any]] = {"ours": duel.odds, "icepool": by_icepool, "loop": by_loop}
     for ours, *others in zip(*map(_every_duel, rivals.values()), strict=True):
         for other in others:
             assert ours.keys() == other.keys() and all(abs(ours[state] - other[state]) < 1e-12 for state in other)
