@@ -32,7 +32,7 @@ def seed_option(help: str, default: int | None = None) -> Decorator:
     return click.option("--seed", type=int, default=default, show_default=default is not None, help=help)
 
 
-def _pairs(_: click.Context, __: click.Parameter, arguments: tuple[str, ...]) -> tuple[str, ...]:
+def pairs(_: click.Context, __: click.Parameter, arguments: tuple[str, ...]) -> tuple[str, ...]:
     for argument in arguments:
         if "=" not in argument:
             raise click.BadParameter(f"`{argument}` is not written as name=value")
@@ -43,5 +43,5 @@ def pipeline_arguments(command: Callable[..., Any]) -> Callable[..., Any]:
     """`RULESET PIPELINE [NAME=VALUE]...` and `--inputs`, for `loading.typed.typed_inputs`."""
     help = "A YAML or JSON file of inputs. Arguments override it."
     command = click.option("--inputs", "inputs_file", type=Path, metavar="FILE", help=help)(command)
-    command = click.argument("inputs", nargs=-1, metavar="[NAME=VALUE]...", callback=_pairs)(command)
+    command = click.argument("inputs", nargs=-1, metavar="[NAME=VALUE]...", callback=pairs)(command)
     return ruleset_argument(click.argument("pipeline")(command))

@@ -1,0 +1,149 @@
+"""One whole audit: each law, then each pipeline under every check, then each report that ranks entities."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from ruleengine.analysis.audit.bench import Bench
+from ruleengine.analysis.audit.dead_cells import DeadCells
+from ruleengine.analysis.audit.dead_stages import DeadStages
+from ruleengine.analysis.audit.dominated import dominated
+from ruleengine.analysis.audit.findings import Finding, apply_waivers
+from ruleengine.analysis.audit.floored_zeros import FlooredZeros
+from ruleengine.analysis.audit.laws import LawResult, audit_law
+from ruleengine.analysis.audit.negative_factors import NegativeFactors
+from ruleengine.analysis.audit.replays import Naming
+from ruleengine.analysis.audit.rounding_gains import RoundingGains
+from ruleengine.analysis.audit.run_errors import RunErrors
+from ruleengine.analysis.audit.spaces import NoValues
+from ruleengine.analysis.audit.trials import Trials
+from ruleengine.analysis.audit.watching import Watch
+from ruleengine.api.engine import Engine
+from ruleengine.diagnostics import Diagnostic
+from ruleengine.model.intent import Law
+from ruleengine.model.rules import Pipeline
+from ruleengine.semantics.limits import deep_stack
+from ruleengine.semantics.run import accept_seed
+
+BUDGET = 2000
+_CHECKS = (RunErrors, DeadCells, DeadStages, FlooredZeros, NegativeFactors, RoundingGains)
+_SEVERITIES = ("error", "warning", "note")
+
+Progress = Callable[[str, float], None]
+
+
+@dataclass
+class Audit:
+    """`findings` come errors first, then in the order of the files. `cases` counts each pipeline's."""
+
+    laws: list[LawResult]
+    findings: list[Finding]
+    waived: list[Finding]
+    cases: dict[str, int]
+
+    @property
+    def diagnostics(self) -> list[Diagnostic]:
+        return [finding.diagnostic for finding in self.findings]
+
+    def count(self, severity: str) -> int:
+        return sum(finding.severity == severity for finding in self.findings)
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "diagnostics": [finding.to_json() for finding in self.findings],
+            "laws": [result.to_json() for result in self.laws],
+            "waived": [finding.to_json() for finding in self.waived],
+            "pipelines": [{"name": name, "cases": cases} for name, cases in self.cases.items()],
+        }
+
+
+def audit(
+    engine: Engine,
+    budget: int = BUDGET,
+    seed: int = 0,
+    progress: Progress | None = None,
+    naming: Naming | None = None,
+) -> Audit:
+    """The same rules, budget and seed give the same findings. `naming` is how replay commands name the ruleset.
+
+    `progress(task, share)` is called often, with the share of the whole that is done. To cancel, it may raise any
+    exception but a RuleError.
+    """
+    rules = engine.rules
+    ranked = [report for report in rules.reports.values() if report.better]
+    with deep_stack():
+        bench = Bench(engine, budget, accept_seed(seed), naming or Naming(rules.name))
+        begin = _tasks(bench, progress, len(rules.laws) + 2 * len(rules.pipelines) + len(ranked))
+        laws = []
+        for law in rules.laws.values():
+            begin(f'law "{law.name}"')
+            laws.append(audit_law(bench, law))
+        findings, cases = _audit_pipelines(bench, begin)
+        for report in ranked:
+            begin(f'report "{report.name}"')
+            findings += dominated(bench, report)
+    findings, waived = apply_waivers([*(each for law in laws for each in law.findings), *findings], rules.waivers)
+    return Audit(laws, sorted(findings, key=_place), waived, cases)
+
+
+def audit_one_law(
+    engine: Engine,
+    law: Law,
+    given: Mapping[str, Any],
+    budget: int = BUDGET,
+    seed: int = 0,
+    progress: Progress | None = None,
+    naming: Naming | None = None,
+) -> Audit:
+    """With plain values `given` for its variables, only that case is tried."""
+    with deep_stack():
+        bench = Bench(engine, budget, accept_seed(seed), naming or Naming(engine.rules.name))
+        _tasks(bench, progress, 1)(f'law "{law.name}"')
+        case = tuple(engine.backend.reader.inputs(as_pipeline(law), given).values()) if given else None
+        result = audit_law(bench, law, case)
+    return Audit([result], result.findings, [], {})
+
+
+def as_pipeline(law: Law) -> Pipeline:
+    """One whose inputs are the law's variables, so that a case can be typed and checked as inputs are."""
+    return Pipeline(law.name, law.span, {name: variable.declaration for name, variable in law.variables.items()})
+
+
+def _audit_pipelines(bench: Bench, begin: Callable[[str], None]) -> tuple[list[Finding], dict[str, int]]:
+    checks = [check(bench) for check in _CHECKS]
+    watch, findings, every = Watch(bench.engine, bench.tapped), [], []
+    for name, pipeline in bench.rules.pipelines.items():
+        begin(f"pipeline `{name}`")
+        try:
+            every.append(Trials(bench, watch, pipeline, checks))
+        except NoValues as why:
+            findings.append(Finding("not-audited", f"`{name}` has no case: {why}", pipeline.span, severity="note"))
+        else:
+            every[-1].search()
+    for trials in every:
+        begin(f"what is left open in `{trials.pipeline.name}`")
+        for check in checks:
+            trials.refresh()
+            check.pursue(trials)
+    findings += [finding for check in checks for finding in check.findings()]
+    return findings, {trials.pipeline.name: trials.tries for trials in every}
+
+
+def _tasks(bench: Bench, progress: Progress | None, total: int) -> Callable[[str], None]:
+    """Gives what to call as each of `total` tasks begins."""
+    begun = iter(range(total))
+
+    def begin(task: str) -> None:
+        done = next(begun)
+        if progress:
+            bench.report = lambda share: progress(task, (done + min(share, 1)) / total)
+            bench.report(0)
+
+    return begin
+
+
+def _place(finding: Finding) -> tuple[Any, ...]:
+    span = finding.span
+    return _SEVERITIES.index(finding.severity), *((span.source.name, span.line, span.column) if span else ("", 0, 0))

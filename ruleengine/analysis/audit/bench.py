@@ -1,0 +1,36 @@
+"""What all parts of one audit share."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import cached_property
+
+from ruleengine.analysis.audit.domains import Dice
+from ruleengine.analysis.audit.gauges import Gauges
+from ruleengine.analysis.audit.multipliers import multipliers
+from ruleengine.analysis.audit.replays import Naming
+from ruleengine.analysis.audit.spaces import Spaces
+from ruleengine.analysis.audit.spots import Key, homes, spots_in
+from ruleengine.api.engine import Engine
+
+
+class Bench:
+    """`report(share)` says how much of the task in hand is done, and may raise to stop the audit."""
+
+    def __init__(self, engine: Engine, budget: int, seed: int, naming: Naming) -> None:
+        self.engine, self.rules = engine, engine.rules
+        self.budget, self.seed, self.naming = budget, seed, naming
+        self.report: Callable[[float], None] = lambda share: None
+        self.homes = list(homes(self.rules))
+        self.spots = [spot for home in self.homes for spot in spots_in(home)]
+        self.multipliers = multipliers(self.rules, self.spots)
+        self.gauges = Gauges(self.spots)
+        self.tapped: set[Key] = set(self.gauges.at)  # A check adds what it will watch, before the first run.
+
+    @cached_property
+    def spaces(self) -> Spaces:
+        return Spaces(self.engine, [formula for home in self.homes for formula in home.formulas])
+
+    def dice(self, name: str) -> Dice:
+        """Each law and pipeline has its own, so that adding one changes the cases of no other."""
+        return Dice(f"{self.seed} {name}")

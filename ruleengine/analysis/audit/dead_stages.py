@@ -1,0 +1,104 @@
+"""`dead-stage`: a stage that never runs, or without which every result is the same."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+
+from ruleengine.analysis.audit.bench import Bench
+from ruleengine.analysis.audit.exploring import Explorer
+from ruleengine.analysis.audit.findings import Finding
+from ruleengine.analysis.audit.spots import Home, Key
+from ruleengine.analysis.audit.trials import Check, Ending, Outcome, Trials
+from ruleengine.analysis.cases import Case
+from ruleengine.model.rules import Pipeline, Rules, Stage
+
+_PURSUIT = 5  # Budgets.
+_IDLE_TESTS = 200  # For a stage that waits for content, and so earns only a note.
+
+
+class DeadStages(Check):
+    """A stage is alive once a run that skips it ends differently."""
+
+    def __init__(self, bench: Bench) -> None:
+        super().__init__(bench)
+        self.pending = {home.stage: home for home in bench.homes if home.stage}
+        self.waiting = {
+            stage: lack for each in bench.rules.pipelines.values() for stage, lack in _waiting(bench.rules, each)
+        }
+        self.ran: dict[Stage, tuple[Trials, Case]] = {}
+        self.tests = dict.fromkeys(self.pending, 0)
+        self.searched: dict[Pipeline, Trials] = {}
+
+    def watched(self, trials: Trials) -> Iterable[Key]:
+        return (stage for stage in self.pending if stage not in self.waiting or self.tests[stage] < _IDLE_TESTS)
+
+    def see(self, trials: Trials, outcome: Outcome) -> None:
+        for stage in [stage for stage in self.pending if stage in outcome.seen] if self.pending else ():
+            skipped = {stage: lambda _: False}
+            if _needs_only_to_run(stage) or outcome.differs(trials.run(outcome.case, skipped, skipped)):  # type: ignore[arg-type]
+                del self.pending[stage]
+            elif outcome.ending is Ending.FINISHED and trials.within_domain:
+                self.tests[stage] += 1
+                self.ran.setdefault(stage, (trials, outcome.case))
+            else:
+                self.tests[stage] += stage in self.waiting
+
+    def pursue(self, trials: Trials) -> None:
+        own = [stage for stage in trials.pipeline.all_stages() if stage not in self.waiting]
+        if trials.finished:
+            self.searched[trials.pipeline] = trials
+            trials.within_domain = False
+            explorer = Explorer(trials.space, trials.dice, trials.probe, self.bench.gauges.stepped, wide=True)
+            explorer.explore(trials.kept, _PURSUIT * self.bench.budget, lambda: self.pending.keys().isdisjoint(own))
+            trials.within_domain = True
+
+    def findings(self) -> Iterator[Finding]:
+        inner = {each for stage in self.pending for nested in stage.stages for each in nested.walk()}
+        for stage, home in self.pending.items():
+            if stage not in inner and home.pipeline in self.searched:
+                yield self.finding(stage, home, self.searched[home.pipeline])
+
+    def finding(self, stage: Stage, home: Home, own: Trials) -> Finding:
+        trials, case = self.ran.get(stage, (own, own.kept[0]))
+        skipped = {stage: lambda _: False}
+
+        def shows(case: Case) -> bool:
+            outcome = trials.run(case, skipped)
+            same = not outcome.differs(trials.run(case, skipped, skipped))  # type: ignore[arg-type]
+            return outcome.ending is Ending.FINISHED and (stage in outcome.seen) == (stage in self.ran) and same
+
+        case, replay = trials.smallest(case, shows)
+        if stage in self.waiting:
+            message = f"{home} changes nothing, since {self.waiting[stage]}"
+            return Finding("dead-stage", message, stage.span, None, home.names, replay, "note")
+        if stage in self.ran:
+            message = f"{home} never changed a result in {own.tries:,} tries, such as {trials.spelled(case)}"
+            help = "its numbers may have no effect, or a later stage may always undo it; mend it, move it or remove it"
+        else:
+            message = f"{home} never ran in {own.tries:,} tries, such as {trials.spelled(case)}"
+            help = "its condition may be impossible, or an earlier stage may always stop first; mend it or remove it"
+        return Finding("dead-stage", message, stage.span, help, home.names, replay)
+
+
+def _needs_only_to_run(stage: Stage) -> bool:
+    """A guard that always passes, a shortcut and a starting value all earn their place without changing a result."""
+    starts = stage.action in ("set", "let") and not stage.when
+    constant = all(formula.tree.op in ("literal", "entity") for formula in stage.formulas())
+    return stage.action == "require" or stage.stop or (starts and constant)
+
+
+def _waiting(rules: Rules, pipeline: Pipeline) -> Iterator[tuple[Stage, str]]:
+    """The stages that read a table with no cells or loop over a kind with no entities, and which that is."""
+    through: dict[str, str] = {}
+    for stage in pipeline.all_stages():
+        nodes = [node for inner in stage.walk() for formula in inner.formulas() for node in formula.tree.walk()]
+        lacks = [through[node.value] for node in nodes if node.op == "local" and node.value in through]
+        lacks += [
+            f"the table `{n.value}` is empty" for n in nodes if n.op == "cell" and not rules.tables[n.value].cells
+        ]
+        looped = [node.args[0].type.item.of for node in nodes if node.op == "for"]
+        kinds = [rules.kinds[name] for name in looped if name in rules.kinds]
+        lacks += [f"there is no {kind.name} yet" for kind in kinds if not kind.entities]
+        if lacks:
+            through |= dict.fromkeys(stage.lets.keys() - pipeline.outputs.keys(), lacks[0])
+            yield stage, lacks[0]

@@ -1,0 +1,123 @@
+"""`floor-overrides-zero`: a multiplier of 0 that a later minimum undoes."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterable
+from functools import partial
+from typing import NamedTuple
+
+from ruleengine.analysis.audit.bench import Bench
+from ruleengine.analysis.audit.dead_cells import cell_name
+from ruleengine.analysis.audit.findings import Finding
+from ruleengine.analysis.audit.multipliers import is_fixed, is_percentage
+from ruleengine.analysis.audit.spots import Key, Spot
+from ruleengine.analysis.audit.trials import Check, Ending, Outcome, Trials
+from ruleengine.analysis.audit.watching import Sighting
+from ruleengine.analysis.cases import Case
+from ruleengine.semantics.numbers import NEAR
+from ruleengine.semantics.spelling import readable
+
+_HELP = "stop before the minimum when the multiplier is 0, or put the multiplier after it"
+
+
+class _Override(NamedTuple):
+    floor: Spot
+    lifted_to: float
+    cell: str | None  # The table cell that the zero came from.
+
+
+class FlooredZeros(Check):
+    """Entities stay as they are written, since a record could put 0 in nearly any multiplier."""
+
+    def __init__(self, bench: Bench) -> None:
+        super().__init__(bench)
+        zeros = (*filter(_can_be_immunity, bench.multipliers), *filter(_sets_zero, bench.spots))
+        self.zeros = {spot.key: spot for spot in zeros}
+        shares = {spot.node for spot in bench.multipliers}  # A floor inside one of these caps a reduction.
+        floors = (spot for spot in bench.spots if _is_floor(spot) and shares.isdisjoint((*spot.around, spot.node)))
+        self.floors = {spot.key: spot for spot in floors}
+        self.cells = {spot.key: spot for spot in bench.spots if spot.does == "cell"}
+        self.all = {*self.zeros, *self.floors, *self.cells}
+        bench.tapped.update(self.all)
+        self.found: dict[Hashable, Finding] = {}
+
+    def watched(self, trials: Trials) -> Iterable[Key]:
+        """Those of another pipeline matter only if this one has a floor to put after them."""
+        owners = (trials.pipeline, None)
+        has_floor = any(floor.home.pipeline in owners for floor in self.floors.values())
+        return [key for key, spot in self.zeros.items() if self.floors and (has_floor or spot.home.pipeline in owners)]
+
+    def see(self, trials: Trials, outcome: Outcome) -> None:
+        if outcome.ending is Ending.FINISHED and trials.within_domain and self.floors:
+            for key, sightings in outcome.seen.items():
+                if key in self.zeros and any(abs(each[0]) <= NEAR for each in sightings):
+                    self.examine(trials, outcome.case, self.zeros[key])
+
+    def examine(self, trials: Trials, case: Case, zero: Spot) -> None:
+        found = not trials.changes_entities(case) and self.override(trials, case, zero, fresh=True)
+        if not found:
+            return
+        case, replay = trials.smallest(case, lambda case: self.override(trials, case, zero) == found)
+        floor, source = found.floor, found.cell or zero.text
+        cause = f"{zero.home} sets 0" if _sets_zero(zero) else f"`{source}` is 0 in {zero.home}"
+        message = f"{cause}, but {floor.home} lifts the result to {readable(found.lifted_to)}"
+        cell = (found.cell, found.cell.partition("[")[0]) if found.cell else ()
+        names = (*cell[:1], *zero.home.names, *floor.home.names, *cell[1:])
+        self.found[found.cell or zero.home, floor] = Finding(
+            "floor-overrides-zero", f"{message}, with {trials.spelled(case)}", floor.span, _HELP, names, replay
+        )
+
+    def override(self, trials: Trials, case: Case, zero: Spot, fresh: bool = False) -> _Override | None:
+        """A floor that lifts a value which the zero fed into, and without which the run would end differently."""
+        outcome = trials.run(case, self.all)
+        seen = outcome.seen
+        if outcome.ending is not Ending.FINISHED or all(abs(each[0]) > NEAR for each in seen.get(zero.key, ())):
+            return None
+        cell = self.zero_cell(outcome, zero)
+        for key, floor in self.floors.items():
+            own = 2 if not floor.whole and is_fixed(floor.node.args[0]) else 1  # Which operand is the value.
+            lifts = [place for place, each in enumerate(seen.get(key, ())) if each[own] <= NEAR < each[0]]
+            if not lifts or (fresh and (cell or zero.home, floor) in self.found):
+                continue
+            others = trials.run(case, self.all, {zero.key: partial(_unzeroed, zero)}).seen.get(key, [])
+            fed = [place for place in lifts if place < len(others) and others[place][own] != seen[key][place][own]]
+            if fed and outcome.differs(trials.run(case, {key}, {key: partial(_unfloored, own)})):
+                return _Override(floor, seen[key][fed[0]][0], cell)
+        return None
+
+    def zero_cell(self, outcome: Outcome, zero: Spot) -> str | None:
+        for key, spot in self.cells.items():
+            if spot.home is zero.home or (zero.node.op == "local" and spot.home.pipeline is zero.home.pipeline):
+                for value, *keys in outcome.seen.get(key, ()):
+                    if value == 0:
+                        return cell_name(self.bench.rules.tables[spot.node.value], tuple(keys))
+        return None
+
+    def findings(self) -> Iterable[Finding]:
+        return self.found.values()
+
+
+def _unzeroed(zero: Spot, sighting: Sighting) -> float:
+    return sighting[0] if abs(sighting[0]) > NEAR else 100 if is_percentage(zero.node) else 1
+
+
+def _unfloored(own: int, sighting: Sighting) -> float:
+    return sighting[own] if sighting[own] <= NEAR else sighting[0]
+
+
+def _can_be_immunity(multiplier: Spot) -> bool:
+    """`100 - target.resistance` can. `100 + bonus` at an input's lowest is only the far end of a scale."""
+    reads = (node.op in ("field", "apply", "cell") for node in multiplier.node.walk())
+    return multiplier.whole or not is_percentage(multiplier.node) or any(reads)
+
+
+def _is_floor(spot: Spot) -> bool:
+    """`max(physical, magical)` is a choice, and `max(1, damage)` a floor."""
+    return spot.does == "clamp" or (spot.does == "max" and (spot.whole or any(map(is_fixed, spot.node.args))))
+
+
+def _sets_zero(spot: Spot) -> bool:
+    """`when: immune` with `set: 0` does the work of a multiplier."""
+    stage, node = spot.home.stage, spot.node
+    conditional = stage and stage.action == "set" and stage.when and not stage.stop and stage.formula is spot.formula
+    return bool(conditional and not spot.around and node.op == "literal" and node.type.numeric and node.value == 0)

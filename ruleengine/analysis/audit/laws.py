@@ -1,0 +1,235 @@
+"""Tries every case of a law where that is affordable, and searches it where it is not."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+from ruleengine.analysis.audit.bench import Bench
+from ruleengine.analysis.audit.findings import Finding, Replay
+from ruleengine.analysis.audit.gauges import Gauges, Readings
+from ruleengine.analysis.audit.replays import as_given, example_of, spell_case
+from ruleengine.analysis.audit.search import keep, search
+from ruleengine.analysis.audit.shrinking import shrink
+from ruleengine.analysis.audit.spaces import NoValues
+from ruleengine.analysis.audit.spots import Home, Key, spots_in
+from ruleengine.analysis.audit.watching import Watch, WatchedRun
+from ruleengine.analysis.cases import Case, Cases
+from ruleengine.analysis.laws import MOST_CASES, Verdict
+from ruleengine.analysis.sides import explain_failure
+from ruleengine.diagnostics import Diagnostic, RuleError
+from ruleengine.model.intent import Law
+from ruleengine.model.trees import Node
+from ruleengine.odds.distributions import Limits
+
+_LIMITS = ("run-limit", "odds-limit", "limit")
+_SEARCH_STEPS = 1_000_000  # Of exact odds, for one case of a search.
+_MOST_SET_ASIDE = 20
+_PROBE_WORK = 20_000
+_MOST_EXPLAINED = 4
+
+
+@dataclass
+class LawResult:
+    """`cases` is how many were tried, and `every` says that those were all that it has."""
+
+    law: Law
+    cases: int = 0
+    every: bool = False
+    findings: list[Finding] = field(default_factory=list)
+
+    @property
+    def fails(self) -> bool:
+        return any(finding.code == "law" for finding in self.findings)
+
+    @property
+    def verdict(self) -> str:
+        if any(finding.severity == "error" for finding in self.findings):
+            return "fails" if self.fails else "has no cases"
+        if self.every:
+            return f"holds for all {self.cases:,} cases" if self.cases > 1 else "holds for its 1 case"
+        return f"no failure in {self.cases:,} {'try' if self.cases == 1 else 'tries'}"
+
+    def to_json(self) -> dict[str, Any]:
+        proved = self.every and not self.findings
+        return {"name": self.law.name, "verdict": self.verdict, "cases": self.cases, "proved": proved}
+
+
+class _Failed(Exception):
+    """Its argument is the case, as the search holds it."""
+
+
+class _GaveUp(Exception):
+    pass
+
+
+def audit_law(bench: Bench, law: Law, only: Case | None = None) -> LawResult:
+    """`only` is one case to try, which is reported as it is."""
+    result = LawResult(law)
+    try:
+        LawTrials(bench, law, result).judge(only)
+    except NoValues:
+        pass
+    except RuleError as error:
+        result.findings += map(_finding, Verdict(law, 0, error.message).diagnostics())
+    if not result.cases and not result.findings:
+        result.findings += map(_finding, Verdict(law, 0).diagnostics())
+    return result
+
+
+def _finding(diagnostic: Diagnostic, replay: Replay | None = None) -> Finding:
+    return Finding(diagnostic.code, diagnostic.message, diagnostic.span, diagnostic.help, (), replay, "error")
+
+
+class LawTrials:
+    """A search holds a variable whose values depend on earlier ones as its place among them: see `resolved`."""
+
+    def __init__(self, bench: Bench, law: Law, result: LawResult) -> None:
+        self.bench, self.law, self.result = bench, law, result
+        self.cases = Cases(bench.engine, law)
+        self.space = bench.spaces.of_law(self.cases)
+        self.dice = bench.dice(f"law {law.name}")
+        self.dependent = [(place, name) for place, name in enumerate(law.variables) if self.cases.depends(name)]
+        self.tries = self.set_aside = 0
+        self.total: float = bench.budget
+        self.kept: list[Case] = []
+        self.holds = self.query(Limits().steps)
+
+    def query(self, steps: int) -> Any:
+        limits = Limits(steps=steps, progress=lambda *_: self.bench.report(self.tries / self.total))
+        return self.bench.engine.query(self.law.holds, self.cases.types, limits)
+
+    def judge(self, only: Case | None) -> None:
+        try:
+            if only is not None:
+                self.tries, self.result.every = 1, True
+                if self.breaks(only):
+                    self.report(only)
+            elif not self.try_all():
+                self.tries, self.total, self.holds = 0, self.bench.budget, self.query(_SEARCH_STEPS)
+                with suppress(_GaveUp):
+                    search(self, self.bench.budget, self.gauges.stepped)
+        except _Failed as failure:
+            self.report(self.resolved(shrink(self.space, failure.args[0], self.still_breaks)) or ())
+        self.result.cases = self.tries
+        self.result.every &= not self.set_aside
+
+    def try_all(self) -> bool:
+        """False if there are too many cases, or if one of several is past a limit."""
+        self.total = self.cases.count(max(MOST_CASES, self.bench.budget))
+        if self.total == math.inf:
+            return False
+        for case in self.cases:
+            if self.tries % 256 == 0:
+                self.bench.report(self.tries / self.total)
+            self.tries += 1
+            if self.breaks(case):
+                raise _Failed(self.placed(case))
+            if self.set_aside:
+                self.tries -= 1
+                return self.total == 1
+        self.result.every = True
+        return True
+
+    def breaks(self, case: Case) -> bool:
+        """A case that ends in an error breaks the law, unless it only reached a limit."""
+        try:
+            return not self.holds(*case)
+        except RuleError as error:
+            if error.code not in _LIMITS:
+                return True
+            if not self.set_aside:
+                message = f'the law "{self.law.name}" has cases that were set aside: {error.message}'
+                help, replay = "narrow its `for`", self.replay(case, failed=False)
+                self.result.findings.append(Finding(error.code, message, self.law.span, help, (), replay, "note"))
+            self.set_aside += 1
+            return False
+
+    def resolved(self, drawn: Case) -> Case | None:
+        """The case that a drawn one stands for, or None if there is none or `where` turns it down."""
+        for place, name in self.dependent:
+            if not (values := self.cases.values(name, drawn[:place])):
+                return None
+            drawn = (*drawn[:place], values[drawn[place] % len(values)], *drawn[place + 1 :])
+        return drawn if self.cases.where is None or self.cases.where(*drawn) else None
+
+    def placed(self, case: Case) -> Case:
+        places = {place: self.cases.values(name, case[:place]) for place, name in self.dependent}
+        return tuple([_place(places[n], value) if n in places else value for n, value in enumerate(case)])
+
+    def attempt(self, drawn: Case) -> None:
+        if (case := self.resolved(drawn)) is None:
+            return
+        if self.tries % 16 == 0:
+            self.bench.report(self.tries / self.total)
+        before = self.set_aside
+        if self.breaks(case):
+            self.tries += 1
+            raise _Failed(drawn)
+        if self.set_aside >= _MOST_SET_ASIDE:
+            raise _GaveUp
+        if self.set_aside == before:
+            self.tries += 1
+            keep(self.kept, drawn, self.tries)
+
+    def still_breaks(self, drawn: Case) -> bool:
+        self.bench.report(1)
+        return (case := self.resolved(drawn)) is not None and self.breaks(case)
+
+    @cached_property
+    def gauges(self) -> Gauges:
+        own = Home(self.law.name, [each for each in (self.law.where, self.law.holds) if each])
+        return Gauges([*self.bench.spots, *spots_in(own)])
+
+    @cached_property
+    def watched_formulas(self) -> list[Any]:
+        watch = Watch(self.bench.engine, self.gauges.at)
+        return [watch.query(each, self.cases.types) for each in (self.law.where, self.law.holds) if each]
+
+    def probe(self, drawn: Case) -> Readings:
+        """One plain run stands in for exact odds here, so a probe is cheap, and is no try."""
+        run = WatchedRun(0, _PROBE_WORK, self.gauges.at, {}, None)
+        with suppress(Exception):
+            case = self.resolved(drawn) if self.dependent else drawn
+            all(formula(run, *case or ()) for formula in self.watched_formulas)
+        return self.gauges.read(run.seen)
+
+    def report(self, case: Case) -> None:
+        try:
+            self.holds(*case)
+            why = explain_failure(self.bench.engine, self.law.holds, self.cases.types, case)
+        except RuleError as error:
+            why = error.message.partition(" (inputs: ")[0]
+        named = dict(zip(self.cases.types, case, strict=True))
+        complaint = f"with {spell_case(named)}, {why}" if case else why
+        replay = self.replay(case, failed=True)
+        self.result.findings += [_finding(each, replay) for each in Verdict(self.law, 1, complaint).diagnostics()]
+
+    def replay(self, case: Case, failed: bool) -> Replay:
+        named = dict(zip(self.cases.types, case, strict=True))
+        command = self.bench.naming.command("audit", ["--law", self.law.name], named)
+        runs = list(dict.fromkeys(self.runs_behind(case)))[:_MOST_EXPLAINED] if failed else []
+        example = example_of(self.law, self.cases.types, named) if failed else None
+        return Replay(as_given(named), (command, *runs), example=example)
+
+    def runs_behind(self, case: Case) -> Iterator[str]:
+        """A command for each pipeline call that the law's own formula makes."""
+        calls: set[Key] = {node for node in self.law.holds.tree.walk() if node.op == "pipeline"}
+        run = WatchedRun(0, _PROBE_WORK, calls, {}, None)
+        with suppress(Exception):
+            Watch(self.bench.engine, calls).query(self.law.holds, self.cases.types)(run, *case)
+        for call, sightings in run.seen.items():
+            assert isinstance(call, Node)
+            pipeline = self.bench.rules.pipelines[call.value[0]]
+            given = dict(zip(pipeline.inputs, sightings[-1][1:], strict=True))
+            inputs = {name: value for name, value in given.items() if name in call.value[1]}
+            yield self.bench.naming.command("odds" if pipeline.random else "run", [pipeline.name], inputs)
+
+
+def _place(values: Any, value: Any) -> int:
+    """Records are made anew each time that their list is, so they are matched by what they hold."""
+    return list(map(as_given, values)).index(as_given(value))

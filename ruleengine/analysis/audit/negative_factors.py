@@ -1,0 +1,84 @@
+"""`negative-factor`: a multiplier that can fall below 0."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from ruleengine.analysis.audit.bench import Bench
+from ruleengine.analysis.audit.domains import changes, records_within
+from ruleengine.analysis.audit.exploring import Explorer
+from ruleengine.analysis.audit.findings import Finding
+from ruleengine.analysis.audit.gauges import Readings
+from ruleengine.analysis.audit.multipliers import is_fixed
+from ruleengine.analysis.audit.spots import Home, Key, Spot, does
+from ruleengine.analysis.audit.trials import Check, Ending, Outcome, Trials
+from ruleengine.analysis.audit.watching import Sighting
+from ruleengine.analysis.cases import Case
+from ruleengine.semantics.numbers import NEAR
+from ruleengine.semantics.spelling import readable
+
+_GUARDS = {"max", "clamp", "abs"}
+_HELP = "keep it at 0 or more with `max(0, ...)`, or bound what it reads"
+
+
+class NegativeFactors(Check):
+    """A fixed multiplier such as -1 is meant, and so is one that its own formula goes on to floor."""
+
+    def __init__(self, bench: Bench) -> None:
+        super().__init__(bench)
+        self.open = {
+            spot.key: spot
+            for spot in bench.multipliers
+            if not is_fixed(spot.node) and _GUARDS.isdisjoint(map(does, spot.around))
+        }
+        bench.tapped.update(self.open)
+        self.found: dict[Home, Finding] = {}
+
+    def watched(self, trials: Trials) -> Iterable[Key]:
+        """A stage is judged in its own pipeline, whose declarations allow all that a caller can pass."""
+        return [key for key, spot in self.open.items() if spot.home.pipeline in (trials.pipeline, None)]
+
+    def see(self, trials: Trials, outcome: Outcome) -> None:
+        for key, sightings in outcome.seen.items():
+            if key in self.open and _least(sightings) < -NEAR and trials.within_domain:
+                self.examine(trials, outcome.case, self.open[key])
+                return
+
+    def pursue(self, trials: Trials) -> None:
+        """Drives each multiplier down, since it may take several inputs together to pass 0."""
+
+        def probe(case: Case) -> Readings:
+            seen = trials.attempt(case).seen
+            return {key: _least(seen[key]) + 2 * NEAR for key in seen if key in self.open}
+
+        if any(spot.home.pipeline is trials.pipeline for spot in self.open.values()):
+            trials.refresh()
+            Explorer(trials.space, trials.dice, probe).explore(trials.kept[::4], self.bench.budget / 4)
+
+    def lowest(self, trials: Trials, case: Case, spot: Spot) -> float | None:
+        outcome = trials.run(case, {spot.key})
+        lowest = _least(outcome.seen.get(spot.key, [(0,)]))
+        return lowest if lowest < -NEAR and outcome.ending is not Ending.REFUSED else None
+
+    def examine(self, trials: Trials, case: Case, spot: Spot) -> None:
+        if _changes_unbounded(trials, case) or not self.lowest(trials, case, spot):
+            return
+        case, replay = trials.smallest(case, lambda case: self.lowest(trials, case, spot))
+        value = readable(self.lowest(trials, case, spot))
+        message = f"in {spot.home}, the multiplier `{spot.text}` is {value} when {trials.spelled(case)}"
+        self.found[spot.home] = Finding("negative-factor", message, spot.span, _HELP, spot.home.names, replay)
+        self.open = {key: other for key, other in self.open.items() if other.home is not spot.home}
+
+    def findings(self) -> Iterable[Finding]:
+        return self.found.values()
+
+
+def _least(sightings: list[Sighting]) -> float:
+    return sightings[0][0] if len(sightings) == 1 else min(each[0] for each in sightings)
+
+
+def _changes_unbounded(trials: Trials, case: Case) -> bool:
+    """An entity's field that has no bounds at all says nothing of what a record may hold, so only content counts."""
+    records = (record for record in records_within(trials.inputs(case)) if record.entity)
+    fields = (record.kind.fields[name] for record in records for name in changes(record))
+    return any(field.type.innermost.numeric and not field.has_bounds for field in fields)

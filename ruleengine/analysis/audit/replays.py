@@ -1,0 +1,113 @@
+"""Writes a case so that it can be pasted: as a command line, and as an entry of `examples`."""
+
+from __future__ import annotations
+
+import json
+import shlex
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any, NamedTuple
+
+from ruleengine.analysis.audit.domains import changes
+from ruleengine.model.intent import Law
+from ruleengine.model.types import Type
+from ruleengine.model.values import Record, plain
+from ruleengine.semantics.spelling import spell
+
+
+class Naming(NamedTuple):
+    """How the command line names a ruleset and its overlays."""
+
+    ruleset: str
+    overlays: Sequence[str] = ()
+
+    def command(self, verb: str, words: Sequence[str], inputs: Mapping[str, Any], seed: int | None = None) -> str:
+        typed = [argument for name, value in inputs.items() for argument in _arguments(name, as_given(value))]
+        options = [word for overlay in self.overlays for word in ("--overlay", overlay)]
+        options += [] if seed is None else ["--seed", str(seed)]
+        return shlex.join(["ruleengine", verb, self.ruleset, *words, *typed, *options])
+
+
+def as_given(value: Any) -> Any:
+    """A value as a caller passes it, with a record as only what it extends and changes."""
+    if isinstance(value, tuple):
+        return [as_given(item) for item in value]
+    if isinstance(value, dict):
+        return {plain(key): as_given(item) for key, item in value.items()}
+    if not isinstance(value, Record) or value.entity is value:
+        return plain(value)
+    return ({"extends": value.entity.id} if value.entity else {}) | as_given(changes(value))
+
+
+def spell_case(inputs: Mapping[str, Any]) -> str:
+    return ", ".join(f"{name}={_flow(as_given(value))}" for name, value in inputs.items()) or "no inputs"
+
+
+def _arguments(path: str, given: Any) -> Iterator[str]:
+    if isinstance(given, dict) and given and all(isinstance(key, str) for key in given):
+        for key, item in given.items():
+            yield from _arguments(path if key == "extends" else f"{path}.{key}", item)
+    else:
+        yield f"{path}={given if isinstance(given, str) else _flow(given)}"
+
+
+def _flow(given: Any) -> str:
+    if isinstance(given, list):
+        return f"[{', '.join(map(_flow, given))}]"
+    if isinstance(given, dict):
+        return "{" + ", ".join(f"{_flow(key)}: {_flow(item)}" for key, item in given.items()) + "}"
+    return _quoted(given) if isinstance(given, str) and not given.isidentifier() else spell(given)
+
+
+def _quoted(text: str) -> str:
+    return json.dumps(text, ensure_ascii=False)
+
+
+class _Null(Exception):
+    """No formula spells a null."""
+
+
+def example_of(law: Law, types: Mapping[str, Type], case: Mapping[str, Any]) -> str | None:
+    """The law's formula, with the case's values in the place of its variables. None if it reads a null."""
+    text = law.holds.text
+    reads = {(node.start, node.end): node.value for node in law.holds.tree.walk() if node.op == "local"}
+    try:
+        for (start, end), name in sorted(reads.items(), reverse=True):
+            if name in case and end:
+                written = text[start:end].replace(name, _formula(case[name], types[name]))
+                text = text[:start] + written + text[end:]
+    except _Null:
+        return None
+    name = f"{law.name} ({spell_case(case)})" if case else law.name
+    return f"- name: {_quoted(name)}\n  expect: {_quoted(' '.join(line.strip() for line in text.strip().splitlines()))}"
+
+
+def _formula(value: Any, type: Type) -> str:
+    """It has the same type as the variable, so an empty collection is written as one that filters all out."""
+    if value is None:
+        raise _Null
+    if isinstance(value, Record):
+        base = [f"{type.of}.{value.entity.id}"] if value.entity else []
+        fields = [f"{name}={_formula(item, value.kind.fields[name].type)}" for name, item in changes(value).items()]
+        return base[0] if base and not fields else f"{type.of}({', '.join(base + fields)})"
+    if not type.parts:
+        written = _quoted(value) if type.name == "text" else repr(value) if type.name == "number" else spell(value)
+        return f"({written})" if written.startswith("-") else written
+    if type.name != "map":
+        return f"[{', '.join(_formula(item, type.item) for item in value)}]" if value else _nothing(type)
+    entries = (f"{_formula(key, type.key)}: {_formula(item, type.item)}" for key, item in value.items())
+    return "{" + ", ".join(entries) + "}" if value else _nothing(type)
+
+
+def _nothing(type: Type, depth: int = 0) -> str:
+    """An empty list, set or map that the checker can type."""
+    clauses, items = [], []
+    for part in type.parts:
+        depth += 1
+        if part.of:
+            clauses.append(f"for none{depth} in {part.of}")
+            items.append(f"none{depth}")
+        else:
+            scalars = {"number": "0.0", "integer": "0", "boolean": "false", "text": '""'}
+            items.append(_nothing(part, depth) if part.parts else scalars[part.name])
+    inside = f"{': '.join(items)} {' '.join(clauses) or f'for none{depth} in range(0)'} if false"
+    return f"{{{inside}}}" if type.name == "map" else f"[{inside}]"
