@@ -11,16 +11,15 @@ from functools import partial
 from operator import call
 from typing import Any
 
+from ruleengine.analysis.walking import EvenRun, Walker
 from ruleengine.api.engine import Engine
-from ruleengine.interpreter.stages import Interpreter, Names
+from ruleengine.interpreter.stages import Names
 from ruleengine.model.rules import Pipeline, Rules, Stage
 from ruleengine.model.trees import Formula, Node
 from ruleengine.model.values import Declaration, Origin, Record
 from ruleengine.semantics.faults import Fault
-from ruleengine.semantics.limits import RUN_WORK, deep_stack
-from ruleengine.semantics.run import Run
+from ruleengine.semantics.limits import deep_stack
 
-_PATHS = 32  # How many ways through its rolls a `mean` or `probability` is followed.
 _ONLY_PICKING = ("known", "same", "in_set", "has_key", "length", "keys")
 
 
@@ -45,22 +44,6 @@ def _flag(name: str) -> str:
     return f"?{name}"
 
 
-class _EvenRun(Run):
-    """Takes every outcome that can happen equally often, so that a rare stage is met as soon as a common one."""
-
-    def __init__(self) -> None:
-        super().__init__()
-        self.drew = False
-
-    def chance(self, p: float) -> bool:
-        self.drew = True
-        return super().chance(0.5) if 0 < p < 1 else p >= 1
-
-    def roll(self, low: int, high: int) -> int:
-        self.drew = True
-        return (low, high, super().roll(low, high))[super().roll(0, 2)]
-
-
 class _Compiled(dict[Node, Callable[[], Any]]):
     def __init__(self, follower: Follower) -> None:
         self.follower = follower
@@ -69,25 +52,21 @@ class _Compiled(dict[Node, Callable[[], Any]]):
         return self.setdefault(node, self.follower.compile(node))
 
 
-class Follower(Interpreter):
+class Follower(Walker):
     """`guessed` says whether a guess has entered the value in hand. It follows one run at a time."""
 
-    run: _EvenRun
-
     def __init__(self, engine: Engine) -> None:
-        super().__init__(engine.rules, _EvenRun())
-        self.engine = engine
+        super().__init__(engine)
         self.guessed = False
         self.guessed_odds = False
         self.guessed_passes = False  # A loop around this stage runs a guessed number of times.
         self.latest: dict[Formula | None, bool] = {}
         self.called: list[Names] = []
         self.compiled = _Compiled(self)
-        self.averages: dict[Node, Callable[..., float]] = {}
 
     def marks(self, formula: Formula, values: Names, sources: dict[str, Formula]) -> bool:
         """`formula` is a query over `values`. `sources` has the formulas that some of those were taken from."""
-        names, self.run = dict(values), _EvenRun()
+        names, self.run = dict(values), EvenRun()
         self.called.clear()
         with deep_stack():
             try:
@@ -118,7 +97,8 @@ class Follower(Interpreter):
 
     def compile(self, node: Node) -> Callable[[], Any]:
         """A report follows every one of its cells, so the commonest nodes become closures."""
-        parts, op, name = [self.compiled[part] for part in node.args], node.op, node.value
+        op, name = node.op, node.value
+        parts = [self.compiled[part] for part in node.args] if op in ("primitive", "and", "or") else []
         if op == "literal":
             return lambda: name
         if op == "local":
@@ -259,20 +239,10 @@ class Follower(Interpreter):
             names[first] = self.latest[stage.formula] or self.guessed_passes or bool(stage.primitive and names[first])
         return stopped
 
-    def expectation(self, node: Node) -> float:
-        types = node.free_names()
-        if node not in self.averages:
-            self.averages[node] = self.engine.query(Formula("", tree=node), types)
-        value = self.averages[node](*(self.names[name] for name in types))
+    def walk_path(self, node: Node) -> bool:
         names, depth, self.guessed_odds = self.names, len(self.called), False
-        for _ in range(_PATHS):
-            self.run.drew, self.run.work = False, RUN_WORK
-            try:
-                self.value(node.args[0])
-            except Fault:  # In a stage that odds skip.
-                self.names = names
-                del self.called[depth:]
-            self.guessed |= self.guessed_odds
-            if self.guessed or not self.run.drew:
-                break
-        return value
+        super().walk_path(node)
+        self.names = names
+        del self.called[depth:]
+        self.guessed |= self.guessed_odds
+        return self.guessed

@@ -65,6 +65,7 @@ class ReportView:
         self.cases = Cases(engine, report)
         self.names = list(report.variables)
         self.type = report.show.tree.type
+        self.is_chance = any(node.op == "probability" for node in report.show.tree.walk())
         self.is_grid = len(self.names) == 2
         self.size = self._within_limit(most)  # The number of cases, before any filter.
         self.show = engine.query(report.show, self.cases.types)

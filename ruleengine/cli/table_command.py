@@ -1,0 +1,109 @@
+from __future__ import annotations
+
+import os
+import shutil
+import sys
+from pathlib import Path
+from typing import TextIO
+
+import click
+from click.core import ParameterSource
+
+from ruleengine.analysis.reports import open_report
+from ruleengine.analysis.tables.layout import Layout, printable
+from ruleengine.analysis.tables.page import write_html
+from ruleengine.analysis.tables.streams import write_csv, write_json, write_markdown
+from ruleengine.analysis.tables.terminal import heat_map
+from ruleengine.analysis.tables.workbook import write_xlsx
+from ruleengine.api.engine import open_ruleset
+from ruleengine.cli.options import format_option, overlay_option, ruleset_argument
+from ruleengine.cli.output import counted, print_diagnostics, print_json, progress_bar
+from ruleengine.model.rules import Rules
+from ruleengine.saving import replacing
+from ruleengine.semantics.limits import REPORT_CELLS
+
+_WRITERS = {"csv": write_csv, "json": write_json, "markdown": write_markdown, "html": write_html}
+_SUFFIXES = {".csv": "csv", ".json": "json", ".md": "markdown", ".html": "html", ".htm": "html", ".xlsx": "xlsx"}
+
+
+@click.command("table")
+@ruleset_argument
+@click.argument("name", required=False)
+@click.option("--where", metavar="FORMULA", help="Keep the cases where this holds. `value` is the result.")
+@format_option(*_WRITERS, "xlsx")
+@click.option("-o", "--output", type=Path, metavar="FILE", help="Write a file. Its suffix stands in for --format.")
+@click.option("--max-cells", type=click.IntRange(1), default=REPORT_CELLS, show_default=True)
+@overlay_option
+@click.pass_context
+def command(
+    context: click.Context,
+    ruleset: str,
+    name: str | None,
+    where: str | None,
+    format: str,
+    output: Path | None,
+    max_cells: int,
+    overlays: tuple[str, ...],
+) -> None:
+    """Show a report, or a content table, as a heat map.
+
+    With no NAME, list them.
+    """
+    if output and context.get_parameter_source("format") is ParameterSource.DEFAULT:
+        format = _SUFFIXES.get(output.suffix.lower(), format)
+    if name is None and (where or output or format not in ("text", "json")):
+        raise click.UsageError("name a report or a table; with no other option, the command lists them")
+    if format == "xlsx" and not output:
+        raise click.UsageError("a workbook needs a file: add `-o FILE.xlsx`")
+    engine = open_ruleset(ruleset, overlays)
+    if name is None:
+        _list(engine.rules, format)
+        return
+    view = open_report(engine, name, where, max_cells)
+    with progress_bar("table", "cells", view.size) as bar:
+        layout = Layout(view, bar.update)
+        if output is None:
+            _write(layout, format, sys.stdout)
+        elif format == "xlsx":
+            with replacing(output) as path:
+                write_xlsx(layout, path)
+        else:
+            with replacing(output) as path, path.open("w", encoding="utf-8", newline="") as out:
+                _write(layout, format, out)
+    sys.stdout.flush()
+    if output:
+        click.echo(f"wrote {output}", err=True)
+    if layout.failed:
+        print_diagnostics(layout.errors, failed=True)
+        click.echo(f"{counted(layout.failed, 'cell')} could not be worked out", err=True)
+        context.exit(1)
+
+
+def _write(layout: Layout, format: str, out: TextIO) -> None:
+    if format in _WRITERS:
+        _WRITERS[format](layout, out)
+    else:
+        width = shutil.get_terminal_size().columns if out.isatty() else None
+        lines = list(heat_map(layout, width, coloured=out.isatty() and not os.environ.get("NO_COLOR")))
+        click.echo("\n".join(lines).rstrip(), out)
+
+
+def _list(rules: Rules, format: str) -> None:
+    reports = [
+        {"name": name, "variables": list(each.variables), "description": each.description or each.show.quote()}
+        for name, each in rules.reports.items()
+    ]
+    tables = [
+        {"name": name, "variables": list(map(str, each.keys)), "description": each.declaration.description}
+        for name, each in rules.tables.items()
+    ]
+    if format == "json":
+        print_json({"reports": reports, "tables": tables})
+        return
+    if not reports:
+        click.echo(f"`{rules.name}` has no reports. Add some under `reports`, each with a `name`, `for` and `show`.")
+    for heading, listed in (("Reports", reports), ("Content tables", tables)):
+        rows = [(f"{each['name']}", " x ".join(each["variables"]), each["description"]) for each in listed]
+        names, variables = (max((len(row[place]) for row in rows), default=0) for place in (0, 1))
+        lines = [printable(f"  {row[0]:<{names}}  {row[1]:<{variables}}  {row[2]}").rstrip() for row in rows]
+        click.echo("".join(f"{line}\n" for line in [f"{heading}:", *lines]) * bool(rows), nl=False)
