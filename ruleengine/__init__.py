@@ -2,6 +2,7 @@
 
 from ruleengine.api.pipelines import Pipeline
 from ruleengine.api.ruleset import Ruleset, load
+from ruleengine.api.watching import Watcher, watch
 from ruleengine.diagnostics import Diagnostic, RuleError
 
-__all__ = ["Diagnostic", "Pipeline", "RuleError", "Ruleset", "load"]
+__all__ = ["Diagnostic", "Pipeline", "RuleError", "Ruleset", "Watcher", "load", "watch"]

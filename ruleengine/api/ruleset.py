@@ -13,15 +13,20 @@ from ruleengine.diagnostics import RuleError
 from ruleengine.model.types import entity_of
 from ruleengine.semantics.limits import ODDS_STATES, ODDS_STEPS, deep_stack
 
-_Path = str | os.PathLike[str]
+Location = str | os.PathLike[str]
 
 
-def load(ruleset: _Path, overlays: Iterable[_Path] = ()) -> Ruleset:
+def load(ruleset: Location, overlays: Iterable[Location] = ()) -> Ruleset:
     """Loads and checks a compiled file, a rules file, a name under ./rules, or a bundled name."""
-    overlays = [overlays] if isinstance(overlays, str | os.PathLike) else list(overlays)
-    if not all(isinstance(path, str | os.PathLike) for path in (ruleset, *overlays)):
+    return Ruleset(open_ruleset(ruleset, overlay_paths(ruleset, overlays)))
+
+
+def overlay_paths(ruleset: Location, overlays: Iterable[Location]) -> list[Location]:
+    """Checks what a caller gave. One overlay may stand without a list."""
+    paths = list(overlays) if isinstance(overlays, Iterable) and not isinstance(overlays, str) else [overlays]
+    if not all(isinstance(path, str | os.PathLike) for path in (ruleset, *paths)):
         raise RuleError.of("no-file", "a ruleset or overlay is given by its path or name")
-    return Ruleset(open_ruleset(ruleset, overlays))
+    return paths
 
 
 class Ruleset:

@@ -6,7 +6,9 @@ from pathlib import Path
 import click
 
 from ruleengine.api.engine import Engine, open_ruleset
-from ruleengine.cli.options import overlay_option, ruleset_argument
+from ruleengine.cli.options import overlay_option, ruleset_argument, seed_option
+from ruleengine.cli.output import counted
+from ruleengine.saving import replacing, save_text
 
 
 def _xlsx(engine: Engine, output: Path) -> None:
@@ -21,19 +23,51 @@ def _csv(engine: Engine, output: Path) -> None:
     write_folder(engine.rules, output)
 
 
-_TARGETS: dict[str, Callable[[Engine, Path], None]] = {"xlsx": _xlsx, "csv": _csv}
+def _js(engine: Engine, output: Path) -> None:
+    from ruleengine.codegen.javascript.module import module_source
+    from ruleengine.codegen.javascript.typings import typings_source
+
+    if output.suffix not in (".mjs", ".js"):
+        raise click.BadParameter("the name of an ES module ends in .mjs or .js", param_hint="'-o'")
+    typings = output.with_suffix(".d.mts" if output.suffix == ".mjs" else ".d.ts")
+    with replacing(output) as temporary:
+        temporary.write_bytes(module_source(engine.rules, engine.digest).encode())
+        save_text(typings, typings_source(engine.rules))
+    click.echo(f"wrote {typings}")
+
+
+def _vectors(engine: Engine, output: Path, **options: int) -> None:
+    from ruleengine.analysis.vectors import make_vectors, vectors_text
+
+    made = make_vectors(engine.rules, **options)
+    save_text(output, vectors_text(engine, made))
+    failing = [vector.error.code for vector in made.vectors if vector.error]
+    click.echo(f"{counted(len(made.vectors), 'vector')}, of which {len(failing):,} end in an error")
+    meant = [goal for goal in made.unreached if goal.error in (None, "refused")]
+    click.echo("\n".join(f"not reached: {goal}" for goal in meant) or "every stage is reached")
+    if others := len(made.unreached) - len(meant):
+        click.echo(f"not reached, and perhaps impossible: {counted(others, 'error')}, listed under `unreached`")
+
+
+_TARGETS: dict[str, Callable[..., None]] = {"xlsx": _xlsx, "csv": _csv, "js": _js, "vectors": _vectors}
 
 
 @click.command("export")
 @ruleset_argument
 @click.option("--to", "target", type=click.Choice(list(_TARGETS)), required=True, help="What to write.")
 @click.option("-o", "--output", type=Path, required=True, metavar="PATH", help="The file, or for CSV the folder.")
+@seed_option("For vectors: makes another set of them.  [default: 0]")
+@click.option("--count", type=click.IntRange(1), help="For vectors: the ordinary runs a pipeline.  [default: 100]")
 @overlay_option
-def command(ruleset: str, target: str, output: Path, overlays: tuple[str, ...]) -> None:
+def command(ruleset: str, target: str, output: Path, overlays: tuple[str, ...], **options: int | None) -> None:
     """Write a ruleset for another program.
 
     xlsx is a workbook with a sheet for each kind and table, and csv a folder with a file for each. `import` brings
-    their changes back.
+    their changes back. js is an ES module, with its type declarations beside it. vectors is JSON: inputs with their
+    exact results, to test a port against.
     """
-    _TARGETS[target](open_ruleset(ruleset, overlays), output)
+    given = {name: value for name, value in options.items() if value is not None}
+    if given and target != "vectors":
+        raise click.UsageError(f"--{next(iter(given))} goes only with --to vectors")
+    _TARGETS[target](open_ruleset(ruleset, overlays), output, **given)
     click.echo(f"wrote {output}")

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import stat
 from pathlib import Path
 
 from ruleengine.checker.dependencies import CallGraph
@@ -23,13 +24,16 @@ from ruleengine.semantics.limits import LOOP_DEPTH, NESTING, RUN_WORK, WORK_PER_
 
 
 def read_compiled(path: Path) -> Rules:
+    return parse_compiled(compiled_data(path), str(path))
+
+
+def compiled_data(path: Path) -> bytes:
     try:
-        if not path.is_file():
+        if not stat.S_ISREG(path.stat().st_mode):
             raise RuleError.of("no-file", f"`{path}` is not a regular file")
-        data = path.read_bytes()
+        return path.read_bytes()
     except OSError as error:
         raise RuleError.of("no-file", f"can't read `{path}`: {error.strerror}") from None
-    return parse_compiled(data, str(path))
 
 
 def parse_compiled(data: bytes, name: str) -> Rules:

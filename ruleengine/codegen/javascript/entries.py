@@ -50,7 +50,7 @@ class EntryPrinter:
     def running(self, pipeline: Pipeline) -> list[str]:
         lines, arguments = [], {}
         for name, declared in pipeline.inputs.items():
-            arguments[name] = local(name) if declared.required else f"{name}$value"
+            arguments[name] = local(name) if declared.required else f"{name}OrDefault"
             if isinstance(declared.default, Formula):
                 function = self.program.default(declared)
                 default = f"{self.link(function)}({', '.join(arguments[each.name] for each in function.parameters)})"
