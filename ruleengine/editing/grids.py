@@ -53,6 +53,7 @@ class Grid:
     rows: list[tuple[str, ...]]
     columns: list[str]
     single: bool = False  # Its one column is VALUE.
+    across: str = ""  # The type of a table's last key, if that names its columns.
 
     def place(self, row: tuple[str, ...], column: str) -> Place:
         return (self.name, *row) if self.single else (self.name, *row, column)
@@ -100,12 +101,12 @@ class Grids:
         ]
         if len(axes) == 1:
             return Grid(name, "table", (str(table.keys[0]),), [(key,) for key in axes[0]], [VALUE], True)
-        headings = tuple(map(str, table.keys[:-1]))
-        if prod(map(len, axes)) <= MOST_CELLS:
-            return Grid(name, "table", headings, list(product(*axes[:-1])), axes[-1])
-        across = {keys[-1] for keys in listed}
-        rows = list(dict.fromkeys(keys[:-1] for keys in listed))
-        return Grid(name, "table", headings, rows, [key for key in axes[-1] if key in across])
+        if prod(len(axis) or 1 for axis in axes) <= MOST_CELLS:
+            rows, columns = list(product(*axes[:-1])), axes[-1]
+        else:
+            used = {keys[-1] for keys in listed}
+            rows, columns = list(dict.fromkeys(keys[:-1] for keys in listed)), [key for key in axes[-1] if key in used]
+        return Grid(name, "table", tuple(map(str, table.keys[:-1])), rows, columns, across=str(table.keys[-1]))
 
     def declaration(self, place: Place) -> Declaration:
         return self.writings.declaration(place)

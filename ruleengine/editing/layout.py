@@ -109,5 +109,10 @@ def merged_into(part: Part) -> dict[str, Written]:
 
 
 def _merged(part: Part) -> dict[str, Written]:
-    own = {name_of(key.data): item.data for key, item in zip(part.keys, part.items, strict=True) if key.data != MERGE}
-    return own | {name: value for name, value in merged_into(part).items() if name not in own}
+    data: dict[str, Written] = {}
+    for key, item in zip(part.keys, part.items, strict=True):
+        if key.data == MERGE:
+            data |= {name: value for name, value in merged_into(part).items() if name not in data}
+        else:
+            data[name_of(key.data)] = item.data
+    return data

@@ -86,8 +86,7 @@ class _Pass:
         places = {name_of(each.data): place for place, each in enumerate(part.keys)}
         new = [name for name in wanted if name not in places and (name not in data or data[name] != wanted[name])]
         gone = [place for name, place in places.items() if name not in wanted and name != MERGE]
-        # A merge can't leave a key out, and its entities come last. So for those it is written out, then removed.
-        if MERGE in places and (merged_into(part).keys() - wanted.keys() or (new and key in self.root.keys)):
+        if merged_into(part).keys() - wanted.keys():  # A merge can't leave a key out: write it out, then remove it.
             new = [name for name in wanted if name not in places]
             gone = [places[MERGE]]
         for name, place in places.items():
@@ -127,9 +126,10 @@ class _Pass:
 
     def match_list(self, part: Part, data: list[Written], wanted: list[Written]) -> None:
         if len(wanted) < len(data):
-            gone, kept = [], 0
-            for place, item in enumerate(data):
-                if len(gone) < len(data) - len(wanted) and (kept == len(wanted) or item != wanted[kept]):
+            gone: list[int] = []
+            kept = 0
+            for place, value in enumerate(data):
+                if len(gone) < len(data) - len(wanted) and (kept == len(wanted) or value != wanted[kept]):
                     gone.append(place)
                 else:
                     kept += 1
@@ -174,7 +174,7 @@ class _Pass:
             after = end + len(comma[0]) if comma else end
             rest = self.text[after : self.line_end(after)].strip()
             if self.starts_line(start) and (part.is_block or comma or place == len(part.items) - 1) and not rest:
-                start, end = start - self.column(start), self.line_end(after) + 1
+                start, end = max(0, start - self.column(start) - 1), self.line_end(after)
             elif part.is_block or (self.starts_line(start) and rest.startswith("#")):
                 end = self.line_end(after) - len(self.text[after : self.line_end(after)].lstrip())
             elif place < last_kept:
@@ -194,10 +194,11 @@ class _Pass:
             for leaf in (each for each in within if each.is_leaf):
                 first = self.line_end(leaf.inner) if self.text[leaf.inner] in "|>" else leaf.inner
                 masked = masked[: first - start] + " " * (leaf.end - first) + masked[leaf.end - start :]
-            line = start - self.column(start)
-            text = self.text[line : self.line_end(start)]
-            indent = text[: len(text) - len(text.lstrip())]
-            self.splices.append((line, line, "".join(f"{indent}{c.rstrip()}\n" for c in re.findall("#.*", masked))))
+            line = self.text.rfind("\n", 0, start if new else start + 1) + 1  # A removed line starts at a break.
+            text = self.text[line : self.line_end(line)]
+            comments = [text[: len(text) - len(text.lstrip())] + each.rstrip() for each in re.findall("#.*", masked)]
+            above = max(0, line - 1)
+            self.splices.append((above, above, "".join(f"\n{each}" if line else f"{each}\n" for each in comments)))
         self.splices.append((start, end, new))
 
     def entry_start(self, part: Part, place: int) -> int:
