@@ -38,8 +38,7 @@ def run_commands(block):
 
 
 @every_page
-def test_snippets(page, write, tmp_path, monkeypatch):
-    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / ".cache"))
+def test_snippets(page, write):
     namespace = {"__name__": "page"}
     for language, block in re.findall(r"^```(\w*)\n(.*?)^```$", page.read_text(), re.MULTILINE | re.DOTALL):
         if language == "console":
