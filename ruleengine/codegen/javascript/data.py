@@ -72,6 +72,10 @@ class DataPrinter:
             self.named.append(f"const {name} = declareTable({default}, {listed('[', rows, ']')});")
         return name
 
+    def within(self, number: str, low: float | None, high: float | None) -> list[str]:
+        """Tests that pass only if a number is inside its bounds. One that is merely close to them takes a call."""
+        return [f"{number} {test} {self.value(edge)}" for test, edge in ((">=", low), ("<=", high)) if edge is not None]
+
     def constant(self, value: Any) -> str:
         """A value in a function, where a collection is made once and not at each call."""
         written = self.value(value)

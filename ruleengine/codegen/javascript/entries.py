@@ -27,17 +27,14 @@ class EntryPrinter:
     def entry(self, pipeline: Pipeline) -> str:
         """Inputs are all read before the run starts, since reading one can run a caller's own code."""
         name, inputs = pipeline.name, pipeline.inputs
-        reading = ['path = "seed";', "seed = readSeed(given.seed);"]
+        reading = ['path = "seed";', "if (given.seed !== undefined) seed = readSeed(given.seed);"]
         reading += _unknown_names("path", [*inputs, "seed"], f"refuse({quoted(f'is not an input of `{name}`')});")
         for declared in inputs.values():
-            given, missing = _member(declared.name), quoted(f"of `{name}` is missing")
-            reading.append(f"path = {quoted(declared.name)};")
-            reading += [f"if ({given} === undefined) refuse({missing});"] * declared.required
-            read = f"{local(declared.name)} = {self.declared(given, declared, '0')};"
-            reading.append(read if declared.required else f"if ({given} !== undefined) {read}")
+            reading += self.member(declared, declared.name, local(declared.name), "0")
+            reading[-1] += f" else refuse({quoted(f'of `{name}` is missing')});" * declared.required
         accepted = listed("{", (each if each == local(each) else f"{each}: {local(each)}" for each in inputs), "}")
         body = [
-            f"let {', '.join(['path', 'seed', *map(local, inputs)])};",
+            f"let {', '.join(['path', 'value', 'seed', *map(local, inputs)])};",
             f"given = asObject(given) ?? notByName({quoted(name)});",
             *_trying(reading, "badInput(path, error)"),
             "run.work = RUN_WORK;",
@@ -68,27 +65,37 @@ class EntryPrinter:
     def reader(self, kind: Kind) -> str:
         name, fields = kind.name, []
         for field in kind.fields.values():
-            given, own = _member(field.name), f"result.{field.name}"
-            fields.append(f"path = {quoted(f'.{field.name}')};")
-            fields.append(f"if ({given} !== undefined) {own} = {self.declared(given, field, 'depth + 1')};")
-            fields += [f"else if ({own} === undefined) needField(result, {quoted(field.name)});"] * field.required
+            own = f"result.{field.name}"
+            fields += self.member(field, f".{field.name}", own, "depth + 1")
+            fields[-1] += f" else if ({own} === undefined) needField(result, {quoted(field.name)});" * field.required
         unknown = f'refuse("has `" + each + {quoted(f"`, which is no field of {an(name)}")});'
         body = [
             f'if (typeof given === "string") return readId(given, kind${name});',
             f"given = asObject(given) ?? mustBe({quoted(an(name))}, given);",
             f"const result = copy${name}(readBase(given.extends, kind${name}, read${name}, depth));",
             *_unknown_names("const each", ["extends", *kind.fields], unknown),
-            "let path;",
+            "let path, value;",
             *_trying(fields, "within(path, error)"),
             "return finishRecord(result, given);",
         ]
         return "\n".join([f"function read${name}(given, depth) {{", *indented(body), "}"])
 
-    def declared(self, given: str, declared: Declaration, depth: str) -> str:
-        read = self.value(given, declared.type, depth)
+    def member(self, declared: Declaration, path: str, target: str, depth: str) -> list[str]:
+        """Reads an input or field, if it is given. Its usual form is checked in line, which spares a call."""
+        name, type = declared.name, declared.type
+        read = self.value("value", type, depth)
         if declared.has_bounds:
             read = f"inBounds({read}, {self.data.value(declared.minimum)}, {self.data.value(declared.maximum)})"
-        return f"{given} === null ? null : {read}" if declared.type.optional else read
+        if type.numeric:
+            tests = [f"Number.is{'Finite' if type.name == 'number' else 'SafeInteger'}(value)"]
+            read = (
+                f"{' && '.join(tests + self.data.within('value', declared.minimum, declared.maximum))} ? value : {read}"
+            )
+        elif type.of and self.program.rules.kinds[type.of].entities:
+            read = f"kind${type.of}.entities.get(value) ?? {read}"
+        given = f"member(given, {quoted(name)})" if name == "constructor" else f"given.{name}"
+        read = f"{target} = {'value === null ? null : ' * type.optional}{read};"
+        return [f"path = {quoted(path)};", f"if ((value = {given}) !== undefined) {{", f"  {read}", "}"]
 
     def value(self, given: str, type: Type, depth: str) -> str:
         wanted = quoted(an(type))
@@ -110,10 +117,6 @@ class EntryPrinter:
             )
             return f"readMap({given}, {wanted}, (each) => {key}, (each) => {item}{spelling})"
         return f"read{type.name.capitalize()}({given})"
-
-
-def _member(name: str) -> str:
-    return f"member(given, {quoted(name)})" if name == "constructor" else f"given.{name}"
 
 
 def _unknown_names(variable: str, known: Iterable[str], refusal: str) -> list[str]:

@@ -53,6 +53,7 @@ _TERMS = {
     "keys": "[...{}.keys()]",
     "concat": "{}.concat({})",
 }
+_FEW = 4  # A set of up to this many known members is searched in line.
 _MATH = ("abs", "min", "max")
 _KEY_PLACES = {"lookup": 1, "get": 1, "has_key": 0}
 
@@ -173,6 +174,13 @@ class FunctionPrinter:
             name = "int_equal"
         if name in _OPERATORS:
             return _OPERATORS[name].format(*map(self.term, args)), True
+        match name, args:
+            case "bounded", (Var() as number, Const(low), Const(high), _) if number.type.numeric:
+                tests = self.data.within(self.term(number), low, high)
+                return f"{' && '.join(tests)} ? {self.term(number)} : {self.operation(expression)}", True
+            case "in_set", (Var() | Op("field", (Var(),)) as record, Const(members)) if 0 < len(members) <= _FEW:
+                entity = self.term(record) + ".$entity" * bool(self.rules.kinds[record.type.of].fields)
+                return " || ".join(f"{entity} === {self.data.value(member)}" for member in members), True
         return self.operation(expression), False
 
     def operation(self, op: Op) -> str:

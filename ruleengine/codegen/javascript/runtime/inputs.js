@@ -43,7 +43,7 @@ function notByName(pipeline) {
 }
 
 function readSeed(given) {
-  if (given === undefined || given === null) return undefined;
+  if (given === null) return undefined;
   const seed = Number.isSafeInteger(given) ? BigInt(given) : given;
   if (typeof seed === "bigint" && seed === BigInt.asUintN(64, seed)) return seed;
   refuse("must be a whole number from 0 to 2^64 - 1, and a BigInt from 2^53 on");
