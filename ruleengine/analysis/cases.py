@@ -33,6 +33,9 @@ class Cases:
                 self.listed[name] = engine.query(variable.values, dict(self.types))
             self.types[name] = variable.declaration.type
         self.where = engine.query(owner.where, self.types) if owner.where else None
+        self._dependent = {
+            name for name, each in owner.variables.items() if each.values and each.values.tree.free_names()
+        }
         self._fixed: dict[str, Sequence[Any]] = {}
 
     def __iter__(self) -> Iterator[Case]:
@@ -45,21 +48,26 @@ class Cases:
 
     def depends(self, name: str) -> bool:
         """Whether a variable's values come from a formula that reads earlier variables."""
-        values = self.variables[name].values
-        return bool(values and values.tree.free_names())
+        return name in self._dependent
 
     def values(self, name: str, earlier: Case | None = None) -> Sequence[Any]:
         """One variable's values. `earlier` is needed only if it `depends`."""
         if name in self._fixed:
             return self._fixed[name]
-        variable, values = self.variables[name], ()
+        variable = self.variables[name]
+        type = variable.declaration.type
         if name in self.listed:
             values = self.listed[name](*(earlier or [None] * list(self.types).index(name)))
-            if self.depends(name):
-                return values
-        elif variable.declaration.type == INTEGER:
+            return values if self.depends(name) else self._fixed.setdefault(name, values)
+        if type == INTEGER:
             return _integers(variable)
-        return self._fixed.setdefault(name, values if variable.values else list(every_value(self.engine, variable)))
+        if type.of and not type.optional and not variable.fields and self.engine.rules.kinds[type.of].members:
+            return self.engine.rules.kinds[type.of].members
+        return self._fixed.setdefault(name, list(every_value(self.engine, variable)))
+
+    def forget(self) -> None:
+        """Drops the values that it has worked out, for when the ruleset's numbers have been changed in place."""
+        self._fixed.clear()
 
     def endless(self) -> str | None:
         """The first variable that has infinitely many values."""

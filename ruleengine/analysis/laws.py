@@ -25,6 +25,11 @@ class Verdict:
     complaint: str | None = None
     case: Case | None = None  # The first that fails.
 
+    @property
+    def fails(self) -> bool:
+        """A law with no cases fails too, since it could never be broken."""
+        return bool(self.complaint) or self.cases == 0
+
     def diagnostics(self) -> Iterator[Diagnostic]:
         if self.complaint:
             help = "mend the rules or the numbers, or the law if the change is meant"
