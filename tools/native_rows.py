@@ -9,18 +9,20 @@ from ruleengine.api.engine import Engine
 from ruleengine.codegen.native.columns import ABSENT, Batch, Column
 from ruleengine.codegen.native.images import Cells
 from ruleengine.codegen.native.jobs import Job, Worker
+from ruleengine.codegen.native.kernels import Kernels
 from ruleengine.diagnostics import RuleError
 from ruleengine.model.values import Result, result_class
 from ruleengine.semantics.limits import deep_stack
 
 
 def native_rows(
-    engine: Engine, name: str, rows: Sequence[Mapping[str, Any]], seeds: Sequence[int]
+    engine: Engine, name: str, rows: Sequence[Mapping[str, Any]], seeds: Sequence[int], optimised: bool = True
 ) -> list[Result | RuleError]:
     """What `engine.entry(name)(**row, seed=seed)` would give or raise, for each row and its seed.
 
     Every value comes from machine code. As in a batch, a row that it fails is run in Python for the words of the error,
-    and if Python doesn't fail too, that is an error with the code `disagreement`.
+    and if Python doesn't fail too, that is an error with the code `disagreement`. Code that is not `optimised` compiles
+    several times faster, but it is not what batches run.
     """
     pipeline, reader = engine.rules.pipeline(name), engine.backend.reader
     results: dict[int, Result | RuleError] = {}
@@ -32,8 +34,8 @@ def native_rows(
                 results[place] = error
         places = [place for place in range(len(rows)) if place not in results]
         columns: Any = {name: Column([rows[place].get(name, ABSENT) for place in places]) for name in pipeline.inputs}
-        batch = Batch(engine.rules, pipeline, columns, len(places), Column([seeds[place] for place in places]))
-        job = Job(engine.kernels, reader, batch)
+        batch = Batch(reader, pipeline, columns, len(places), Column([seeds[place] for place in places]))
+        job = Job(engine.kernels if optimised else Kernels(engine.rules, optimised=False), batch)
         assert job.failed == batch.count, "a batch refuses an input that a call accepts"
 
         def take(heap: Cells, done: slice) -> None:

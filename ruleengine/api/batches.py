@@ -33,7 +33,7 @@ def run_rows(engine: Engine, batch: Batch, outputs: Collection[str], threads: in
         from ruleengine.codegen.native.jobs import Job
 
         with deep_stack():
-            job = Job(engine.kernels, engine.backend.reader, batch)
+            job = Job(engine.kernels, batch)
             if (arrays := job.run(outputs, threads)) is not None:
                 return arrays
         call_row(engine, batch, job.failed)

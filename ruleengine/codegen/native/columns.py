@@ -10,7 +10,7 @@ from typing import Any
 from ruleengine.diagnostics import RuleError
 from ruleengine.model.inputs import InputReader, refuse
 from ruleengine.model.rules import Pipeline, Rules
-from ruleengine.model.types import INVALID, Type
+from ruleengine.model.types import BOOLEAN, INVALID, Type, map_of
 from ruleengine.semantics.limits import NESTING
 from ruleengine.semantics.run import accept_seed, row_seed
 
@@ -37,7 +37,7 @@ class Column:
         return values.tolist() if hasattr(values, "tolist") else values
 
 
-# A dict is a record or map with a column somewhere in it.
+# A dict is a record or map with a column somewhere in it, or a set that says of each id whether it is a member.
 Given = Single | Column | dict[Any, "Given"]
 
 
@@ -45,7 +45,7 @@ Given = Single | Column | dict[Any, "Given"]
 class Batch:
     """`seed` is a column of each row's own, or the one from which row `first + i` of a longer series gets its seed."""
 
-    rules: Rules
+    reader: InputReader
     pipeline: Pipeline
     inputs: dict[str, Given]
     count: int
@@ -65,35 +65,35 @@ class Batch:
         return {name: value for name, value in values.items() if value is not ABSENT} | {"seed": self.seed_of(row)}
 
     def _at(self, given: Given, type: Type, path: str, row: int) -> Any:
+        rules = self.reader.rules
         if not isinstance(given, dict):
-            return given.value if isinstance(given, Single) else as_call(self.rules, given[row], type, path)
-        parts = {
-            key: self._at(part, part_type(self.rules, type, key), f"{path}.{key}", row) for key, part in given.items()
-        }
-        return {key: part for key, part in parts.items() if part is not None} if type.name == "map" else parts
+            return given.value if isinstance(given, Single) else as_call(rules, given[row], type, path)
+        parts = {key: self._at(part, part_type(rules, type, key), f"{path}.{key}", row) for key, part in given.items()}
+        if type.name == "map":
+            return {key: part for key, part in parts.items() if part is not None}
+        return _members(self.reader, parts, type, path) if type.name == "set" else parts
 
 
 def read_batch(reader: InputReader, pipeline: Pipeline, given: Mapping[str, Any], seed: Any) -> Batch:
     """Checks all that is the same for every row. With no column there is one row."""
-    rules = reader.rules
     types = {name: declared.type for name, declared in pipeline.inputs.items()}
-    inputs = {name: _split(rules, value, types.get(name, INVALID), name) for name, value in given.items()}
+    inputs = {name: _split(reader, value, types.get(name, INVALID), name) for name, value in given.items()}
     singles = {name: each.value for name, each in inputs.items() if isinstance(each, Single)}
     same = {name: declared for name, declared in pipeline.inputs.items() if name in singles or name not in inputs}
     reader.inputs(replace(pipeline, inputs=same), singles)
-    seeds = _split(rules, seed, Type("integer"), "seed")
+    seeds = _split(reader, seed, Type("integer"), "seed")
     (longest, count), *others = sorted(_lengths(inputs | {"seed": seeds}, ""), key=lambda each: -each[1]) or [("", 1)]
     for path, length in others:
         if length != count:
             message = f"columns differ in length: `{longest}` has {count:,} rows, and `{path}` has {length:,}"
             raise RuleError.of("bad-input", message, help="pass a single value for what is the same in every row")
-    return Batch(rules, pipeline, inputs, count, seeds if isinstance(seeds, Column) else accept_seed(seed))
+    return Batch(reader, pipeline, inputs, count, seeds if isinstance(seeds, Column) else accept_seed(seed))
 
 
 def part_type(rules: Rules, type: Type, key: Any) -> Type:
-    """The type of what a map or record holds under a key."""
-    if type.name == "map":
-        return type.item
+    """The type of what a map, set or record holds under a key."""
+    if type.parts:
+        return type.item if type.name == "map" else BOOLEAN
     if key == "extends":
         return type.nullable
     field = rules.kinds[type.of].fields.get(key)
@@ -120,19 +120,27 @@ def as_call(rules: Rules, value: Any, type: Type, path: str) -> Any:
     return value
 
 
-def _split(rules: Rules, value: Any, type: Type, path: str) -> Given:
+def _split(reader: InputReader, value: Any, type: Type, path: str) -> Given:
+    rules = reader.rules
     if hasattr(value, "__array__"):
         value = _array(value)
     if type != INVALID and _is_column(value, type):
         return Column(value)
-    if not _has_parts(value, type, path):
+    if not _has_parts(value, type, path) and not (type.name == "set" and isinstance(value, Mapping)):
         return Single(as_call(rules, value, type, path))
     parts = {
-        _key(rules, key, type, path): _split(rules, part, part_type(rules, type, key), f"{path}.{key}")
+        _key(rules, key, type, path): _split(reader, part, part_type(rules, type, key), f"{path}.{key}")
         for key, part in value.items()
     }
     singles = {key: part.value for key, part in parts.items() if isinstance(part, Single)}
-    return Single(singles) if len(singles) == len(parts) else parts
+    if len(singles) < len(parts):
+        return parts
+    return Single(_members(reader, singles, type, path) if type.name == "set" else singles)
+
+
+def _members(reader: InputReader, flags: dict[Any, Any], type: Type, path: str) -> list[Any]:
+    checked = reader.value(flags, map_of(type.item, BOOLEAN), path)
+    return [entity.id for entity, is_member in checked.items() if is_member]
 
 
 def _is_column(value: Any, type: Type) -> bool:
@@ -154,7 +162,7 @@ def _has_parts(value: Any, type: Type, path: str) -> bool:
 
 
 def _key(rules: Rules, key: Any, type: Type, path: str) -> Any:
-    return as_call(rules, key, type.key, path) if type.name == "map" else key
+    return as_call(rules, key, type.key, path) if type.parts else key
 
 
 def _array(value: Any) -> Any:

@@ -14,7 +14,7 @@ from ruleengine.codegen.native.routines import Heap
 from ruleengine.model.types import Type
 
 Value = Any  # One of llvmlite's, or a Python int or float.
-BIT, STATUS, CELL, DOUBLE = ir.IntType(1), ir.IntType(32), ir.IntType(64), ir.DoubleType()
+BIT, BYTE, STATUS, CELL, DOUBLE = ir.IntType(1), ir.IntType(8), ir.IntType(32), ir.IntType(64), ir.DoubleType()
 POINTER = CELL.as_pointer()
 _OF_PYTHON = {float: DOUBLE, Heap: POINTER, tuple[float, float]: ir.ArrayType(DOUBLE, 2)}
 

@@ -59,7 +59,7 @@ class ExpressionPrinter(Emitter):
             return self._choice(expression)
         if expression.name == "bounded":
             low, high = (bound.value for bound in expression.args[1:3] if isinstance(bound, Const))
-            self._check_bounds(value := self.value(expression.args[0]), expression.args[0].type, low, high)
+            self.check_bounds(value := self.value(expression.args[0]), expression.args[0].type, low, high)
             return value
         args = [self.value(arg) for arg in expression.args]
         if (value := self._arithmetic(expression, args)) is None:
@@ -92,14 +92,14 @@ class ExpressionPrinter(Emitter):
                 self.set(result, self.value(op.args[1]))
         return self.builder.load(result)
 
-    def _check_bounds(self, value: Value, type: Type, low: float | None, high: float | None) -> None:
+    def check_bounds(self, value: Value, type: Type, low: float | None, high: float | None) -> None:
         if type.optional:
             with self.when(self.known(value)):
-                self._check_bounds(value, type.required, low, high)
+                self.check_bounds(value, type.required, low, high)
         elif type.parts:
             with self.passes(self.read(value)) as place:
-                self._check_bounds(self.entry(value, place, type, len(type.parts) - 1), type.item, low, high)
-        else:
+                self.check_bounds(self.entry(value, place, type, len(type.parts) - 1), type.item, low, high)
+        elif low is not None or high is not None:
             bounds = -math.inf if low is None else float(low), math.inf if high is None else float(high)
             self.routine("within", value if type.name == "number" else self._widen(value), *bounds)
 

@@ -13,10 +13,10 @@ from ruleengine.codegen.native.columns import ABSENT, Batch, Column, Given, Sing
 from ruleengine.codegen.native.images import Cells, Image
 from ruleengine.codegen.native.layout import UNSET
 from ruleengine.diagnostics import RuleError
-from ruleengine.model.inputs import InputReader, refuse
+from ruleengine.model.inputs import refuse
 from ruleengine.model.rules import Kind
 from ruleengine.model.trees import Formula
-from ruleengine.model.types import INTEGER, Type, map_of, set_of
+from ruleengine.model.types import BOOLEAN, INTEGER, INVALID, Type, map_of, set_of
 from ruleengine.model.values import Declaration
 from ruleengine.semantics.collections import in_order
 from ruleengine.semantics.numbers import MAX_INTEGER
@@ -28,18 +28,22 @@ _Accept = Callable[[Any], Any]
 class Shape(NamedTuple):
     """How an input is read from the slots. Batches of one shape share their code.
 
-    how      slots                                   parts
+    how      slots                                     parts
     single   the cell
     cells    a cell for each row
+    flags    a byte for each row
+    numbers  a cell for each row, not yet checked
     choices  an index for each row; the list it is in
-    record                                           the base, then each of `fields`
-    map                                              key, value, key, value, ... in order
+    record                                             the base, then each of `fields`
+    map                                                key, value, key, value, ... in order; null leaves a key out
+    set                                                entity, whether it is a member, ... in order
     """
 
     how: str
     parts: tuple[Shape, ...] = ()
-    kind: str = ""
+    type: Type = INVALID
     fields: tuple[str, ...] = ()
+    bounds: tuple[float | None, float | None] = (None, None)
 
 
 class Feed:
@@ -48,8 +52,8 @@ class Feed:
     `shapes` has one for each input, and last the seed's. Each of `slots` packs into an image and gives a cell or array.
     """
 
-    def __init__(self, reader: InputReader, batch: Batch) -> None:
-        self.reader = reader
+    def __init__(self, batch: Batch) -> None:
+        self.reader = batch.reader
         self.good = batch.count
         self.slots: list[Callable[[Image], Any]] = []
         inputs = batch.pipeline.inputs
@@ -62,21 +66,21 @@ class Feed:
 
         if not isinstance(given, dict):
             return self._leaf(given, declared, accept)
-        if declared.type.name == "map":
-            return self._map(given, declared)
+        if declared.type.parts:
+            return self._entries(given, declared)
         return self._record(given, self.reader.rules.kinds[declared.type.of])
 
-    def _map(self, given: dict[Any, Given], declared: Declaration) -> Shape:
+    def _entries(self, given: dict[Any, Given], declared: Declaration) -> Shape:
         entries, type = {}, declared.type
         for key, part in given.items():
             try:
                 (accepted,) = self.reader.value({key: 0}, map_of(type.key, INTEGER), declared.name)
                 entries[accepted] = part
             except RuleError:
-                self.good = min(self.good, _first_row_with(part))
-        item = replace(declared, type=type.item.nullable)
+                self.good = min(self.good, _first_row_with(part, type))
+        item = replace(declared, type=type.item.nullable if type.name == "map" else BOOLEAN)
         parts = [(self._single(key, type.key), self._input(part, item)) for key, part in in_order(entries).items()]
-        return Shape("map", tuple(shape for entry in parts for shape in entry))
+        return Shape(type.name, tuple(shape for entry in parts for shape in entry))
 
     def _record(self, given: dict[Any, Given], kind: Kind) -> Shape:
         def accept_base(extends: Any) -> Any:
@@ -95,7 +99,7 @@ class Feed:
         else:
             base = self._leaf(extends, Declaration("extends", type), accept_base)
         parts = [self._input(given[name], kind.fields[name]) for name in fields]
-        return Shape("record", (base, *parts), kind.name, fields)
+        return Shape("record", (base, *parts), type, fields)
 
     def _leaf(self, given: Single | Column, declared: Declaration, accept: _Accept) -> Shape:
         type = declared.type
@@ -107,9 +111,11 @@ class Feed:
             self.slots += [lambda _: _cells(array), lambda image: image.pack(members, set_of(type.required))]
             return Shape("choices")
         if type.numeric and array.dtype.kind in "iuf":
-            return self._cells(self._numbers(array, declared, accept))
+            self.slots.append(lambda _: _numbers(array, type))
+            return Shape("numbers", type=type.required, bounds=(declared.minimum, declared.maximum))
         if type.name == "boolean" and array.dtype.kind == "b":
-            return self._cells(_cells(array))
+            self.slots.append(lambda _: np.ascontiguousarray(array))
+            return Shape("flags")
         indexes, distinct = _distinct(given.items())
         values = self._accepted(distinct, type, accept, lambda place: int(np.argmax(indexes == place)))
         if type.name == "entity":
@@ -121,25 +127,6 @@ class Feed:
     def _single(self, value: Any, type: Type) -> Shape:
         self.slots.append(lambda image: _packed(image, [value], type)[0])
         return Shape("single")
-
-    def _cells(self, array: Any) -> Shape:
-        self.slots.append(lambda _: array)
-        return Shape("cells")
-
-    def _numbers(self, array: Any, declared: Declaration, accept: _Accept) -> Any:
-        """Only a value that isn't plainly right is put to the reader, which may yet find it close enough."""
-        whole = declared.type.name == "integer"
-        edge = MAX_INTEGER - 1 if whole else sys.float_info.max
-        low = -edge if declared.minimum is None else max(-edge, declared.minimum)
-        high = edge if declared.maximum is None else min(edge, declared.maximum)
-        with np.errstate(all="ignore"):
-            numbers = np.require(array, np.float64, "CA")
-            right = (numbers >= low) & (numbers <= high)
-            if whole and array.dtype.kind == "f":
-                right &= array == np.floor(array)
-            rows = np.flatnonzero(~right)
-            self._accepted(map(array.item, rows), declared.type, accept, rows.item)
-            return _cells(array) if whole else numbers
 
     def _accepted(
         self, values: Iterable[Any], type: Type, accept: _Accept, row_of: Callable[[int], int] = int
@@ -162,7 +149,8 @@ class Feed:
         if seeds.dtype.kind not in "iu" or seeds.min(initial=0) < 0:
             own = self._accepted(batch.seed.items(), INTEGER, lambda seed: accept_seed(-1 if seed is None else seed))
             seeds = np.array(own, np.uint64)
-        return self._cells(_cells(seeds))
+        self.slots.append(lambda _: _cells(seeds))
+        return Shape("cells")
 
 
 def _scalars(values: Any) -> Any:
@@ -193,6 +181,17 @@ def _cells(array: Any) -> Cells:
     return np.require(array, np.int64, "CA")
 
 
-def _first_row_with(entry: Given) -> int:
+def _numbers(array: Any, type: Type) -> Any:
+    """As doubles or as integers. What is no integer becomes one that is too large, which its row then refuses."""
+    with np.errstate(all="ignore"):
+        if type.name == "number":
+            return np.require(array, np.float64, "CA")
+        if array.dtype.kind == "f":
+            array = array.astype(np.promote_types(array.dtype, np.float64))
+            return _cells(np.where((array == np.floor(array)) & (abs(array) <= MAX_INTEGER), array, 2.0**62))
+    return _cells(np.minimum(array, 2**62) if array.dtype.kind == "u" and array.itemsize == 8 else array)
+
+
+def _first_row_with(entry: Given, type: Type) -> int:
     values = entry.items() if isinstance(entry, Column) else [entry.value if isinstance(entry, Single) else entry]
-    return next((row for row, value in enumerate(values) if value is not None), sys.maxsize)
+    return next((row for row, value in enumerate(values) if value is not None or type.name == "set"), sys.maxsize)

@@ -134,7 +134,8 @@ class FunctionPrinter(ExpressionPrinter):
             self.set(self.cell(record, layout.value_at[name]), value)
             if name in layout.formula_at:
                 self.set(self.cell(record, layout.formula_at[name]), 0)
-        return self.call(self.owner.settler(kind), self.heap, record)
+        has_formulas = any(not kind.fields[name].takes for name in layout.formula_at)
+        return self.call(self.owner.settler(kind), self.heap, record) if has_formulas else record
 
     def _invoked(self, invoke: Invoke, args: list[Value]) -> Value:
         if invoke.how == "call":

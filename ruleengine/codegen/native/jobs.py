@@ -17,7 +17,6 @@ from ruleengine.codegen.native.images import Cells, Image
 from ruleengine.codegen.native.kernels import Kernels
 from ruleengine.codegen.native.layout import END, FREE
 from ruleengine.codegen.native.outputs import Output
-from ruleengine.model.inputs import InputReader
 
 _FIRST_ARENA, _ROOMY_ARENA = 2**13, 2**20  # In cells. It grows past the second only for a row that needs more.
 _ALONE_SECONDS = 0.0003  # Other threads start once the first has worked this long.
@@ -27,12 +26,12 @@ _PIECE_SECONDS = 0.005  # A thread takes more rows at a time until they last thi
 class Job:
     """`cells` gets each output's cell for each row. `failed` is the first row known to fail, or else the count."""
 
-    def __init__(self, kernels: Kernels, reader: InputReader, batch: Batch) -> None:
-        feed = Feed(reader, batch)
+    def __init__(self, kernels: Kernels, batch: Batch) -> None:
+        feed = Feed(batch)
         self.batch = batch
         self.failed = feed.good
         self.kernel = kernels.get(batch.pipeline, feed.shapes)
-        self.image = Image(batch.rules, self.kernel.content)
+        self.image = Image(batch.reader.rules, self.kernel.content)
         self.cells = {name: np.empty(batch.count, np.int64) for name in batch.pipeline.outputs}
         self._held = [*(slot(self.image) for slot in feed.slots), *self.cells.values()]
         self.slots = np.array([each.ctypes.data if isinstance(each, np.ndarray) else each for each in self._held])

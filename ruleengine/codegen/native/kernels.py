@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from itertools import count
 from threading import Lock
 from typing import Any, NamedTuple
@@ -9,7 +10,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from llvmlite import ir
 
-from ruleengine.codegen.native.emitting import CELL, DOUBLE, POINTER, STATUS, Value, declare
+from ruleengine.codegen.lowered import Invoke, Var
+from ruleengine.codegen.native.emitting import BYTE, CELL, DOUBLE, POINTER, STATUS, Value, declare
 from ruleengine.codegen.native.feeding import Shape
 from ruleengine.codegen.native.functions import FunctionPrinter, Module
 from ruleengine.codegen.native.images import Cells, Image
@@ -33,7 +35,8 @@ class Kernel(NamedTuple):
 class Kernels:
     """One ruleset's kernels, each made when it is first needed."""
 
-    def __init__(self, rules: Rules) -> None:
+    def __init__(self, rules: Rules, optimised: bool = True) -> None:
+        self._level = 2 if optimised else 0
         self._program = Program(rules)
         self._entities = Image(rules)
         self._kernels: dict[tuple[Pipeline, tuple[Shape, ...]], Kernel] = {}
@@ -49,18 +52,28 @@ class Kernels:
     def _make(self, pipeline: Pipeline, shapes: tuple[Shape, ...]) -> Kernel:
         program = self._program
         defaults = [program.default(each) for each in pipeline.inputs.values() if isinstance(each.default, Formula)]
-        counted = any(shape.parts for shape in shapes) or (
-            sum(map(program.most_work, [program.pipeline(pipeline), *defaults])) > RUN_WORK
-        )
+        records = [Invoke(Var("", each), "record", (program.rules.kinds[each.of], ()), ()) for each in _records(shapes)]
+        functions = [
+            program.pipeline(pipeline),
+            *defaults,
+            *(each for made in records for each in program.callees(made)),
+        ]
+        counted = sum(map(program.most_work, functions)) > RUN_WORK
         module = Module(program, Image(program.rules, self._entities), counted)
         row = declare(module.llvm, "row", [POINTER, POINTER, CELL], CELL)
         _RowPrinter(module, row).row(pipeline, shapes)
         _print_loop(module.llvm, row)
         module.image.parts  # noqa: B018 (it is finished before threads share it)
-        return Kernel(load(str(module.llvm)), module.image, np.array(module.constants[::-1], np.int64))
+        return Kernel(load(str(module.llvm), self._level), module.image, np.array(module.constants[::-1], np.int64))
 
 
-def may_be_in_arena(rules: Rules, type: Type) -> bool:
+def _records(shapes: tuple[Shape, ...]) -> Iterator[Type]:
+    for shape in shapes:
+        yield from [shape.type] * (shape.how == "record")
+        yield from _records(shape.parts)
+
+
+def _may_be_in_arena(rules: Rules, type: Type) -> bool:
     return bool(type.parts or (type.of and rules.kinds[type.of].fields))
 
 
@@ -91,7 +104,7 @@ class _RowPrinter(FunctionPrinter):
         for place, type in enumerate(types):
             value = result if len(types) == 1 else self.read(result, place)
             self.set(self._in_column(), self._without_negative_zero(value) if type.name == "number" else value)
-        if not any(may_be_in_arena(program.rules, type) for type in types):
+        if not any(_may_be_in_arena(program.rules, type) for type in types):
             self.set(self.cell(FREE), free)
         self.give(0)
         self.finish()
@@ -100,22 +113,35 @@ class _RowPrinter(FunctionPrinter):
         parts = [self._input(part) for part in shape.parts]
         if shape.how == "record":
             self._refill()  # Each record that is passed in has a budget of its own.
-            kind = self.owner.program.rules.kinds[shape.kind]
+            kind = self.owner.program.rules.kinds[shape.type.of]
             return self.remake(kind, parts[0], dict(zip(shape.fields, parts[1:], strict=True)))
-        if shape.how == "map":
-            self.set(entries := self.local(CELL), self.routine("builder"))
-            for key, item in zip(parts[::2], parts[1::2], strict=True):
-                with self.when(self.known(item)):
-                    self.set(entries, self.routine("put", self.builder.load(entries), key, item))
-            return self.builder.load(entries)
+        if shape.how in ("map", "set"):
+            return self._entries(parts, 2 if shape.how == "map" else 1)
         if shape.how == "single":
             return self._slot()
+        if shape.how == "flags":
+            return self.builder.icmp_unsigned("!=", self.builder.load(self._in_column(BYTE)), BYTE(0))
         cell = self.builder.load(self._in_column())
-        if shape.how == "cells":
+        if shape.how == "numbers":
+            self.routine("finite" if shape.type.name == "number" else "whole", cell)
+            self.check_bounds(cell, shape.type, *shape.bounds)
+        if shape.how != "choices":
             return cell
         choices = self._slot()
         self.insist(self.builder.icmp_unsigned("<", cell, self.read(choices)))
         return self.read(self.compute("add", choices, 1), cell)
+
+    def _entries(self, parts: list[Value], width: int) -> Value:
+        """Every entry is written, and one that is left out is then overwritten, so that nothing branches."""
+        entries = self.routine("allocate", 1 + len(parts))
+        length: Value = 0
+        for key, item in zip(parts[::2], parts[1::2], strict=True):
+            place = self.compute("add", entries, self.compute("mul", length, width))
+            for offset, cell in enumerate((key, item)[:width], 1):
+                self.set(self.cell(place, offset), cell)
+            length = self.compute("add", length, self.known(item) if width == 2 else item)
+        self.set(self.cell(entries), length)
+        return entries
 
     def _refill(self) -> None:
         if self.owner.counted:
@@ -124,8 +150,8 @@ class _RowPrinter(FunctionPrinter):
     def _slot(self) -> Value:
         return self.builder.load(self.builder.gep(self._slots, [CELL(next(self._next_slot))]))
 
-    def _in_column(self) -> Any:
-        return self.builder.gep(self.builder.inttoptr(self._slot(), POINTER), [self._row])
+    def _in_column(self, type: Any = CELL) -> Any:
+        return self.builder.gep(self.builder.inttoptr(self._slot(), type.as_pointer()), [self._row])
 
     def _without_negative_zero(self, number: Value) -> Value:
         zero = self.builder.fcmp_ordered("==", self.cast(number, DOUBLE), DOUBLE(0.0))
