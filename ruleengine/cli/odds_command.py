@@ -2,6 +2,7 @@ from __future__ import annotations
 
 import math
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -52,17 +53,17 @@ def _lines(summary: Summary) -> list[str]:
     if len(summary.chances) == 1:
         return [f"{name}: always {readable(next(iter(summary.chances)))}"]
     figures = "" if summary.mean is None else f" mean {spell(summary.mean, 6)}, spread {spell(summary.spread, 6)}"
-    return [f"{name}:{figures}", *(f"  {line}" for line in bar_chart(_bars(summary)))]
+    return [f"{name}:{figures}", *(f"  {line}" for line in bar_chart(bars(summary.chances)))]
 
 
-def _bars(summary: Summary) -> dict[str, float]:
+def bars(chances: dict[Any, float]) -> dict[str, float]:
     """Many numbers are gathered into ranges of one width. JSON has them all."""
-    numbers = [value for value in summary.chances if type(value) in (int, float)]
+    numbers = [value for value in chances if type(value) in (int, float)]
     bins: dict[object, list[object]] = {}
     width = (numbers[-1] / _MOST_BARS - numbers[0] / _MOST_BARS) if len(numbers) > _MOST_BARS else 0
     width = math.ceil(width) if numbers and type(numbers[0]) is int else width
-    for value in summary.chances:
+    for value in chances:
         key = value // width if width and value is not None else readable(value)
         bins.setdefault(key, []).append(value)
     labels = {" to ".join(dict.fromkeys(map(readable, (values[0], values[-1])))): values for values in bins.values()}
-    return normalised({label: math.fsum(map(summary.chances.__getitem__, values)) for label, values in labels.items()})
+    return normalised({label: math.fsum(map(chances.__getitem__, values)) for label, values in labels.items()})

@@ -100,8 +100,11 @@ class ExpressionPrinter(Emitter):
             with self.passes(self.read(value)) as place:
                 self.check_bounds(self.entry(value, place, type, len(type.parts) - 1), type.item, low, high)
         elif low is not None or high is not None:
+            number = self.cast(value, DOUBLE) if type.name == "number" else self._widen(value)
             bounds = -math.inf if low is None else float(low), math.inf if high is None else float(high)
-            self.routine("within", value if type.name == "number" else self._widen(value), *bounds)
+            outside = map(self.builder.fcmp_ordered, "<>", (number, number), map(DOUBLE, bounds))
+            with self.when(self.builder.or_(*outside)):
+                self.routine("within", number, *bounds)
 
     def _widen(self, integer: Value) -> Value:
         return self.builder.sitofp(self.cast(integer, CELL), DOUBLE)

@@ -129,11 +129,9 @@ class FunctionPrinter(ExpressionPrinter):
 
     def remake(self, kind: Kind, base: Value, changes: Mapping[str, Value]) -> Value:
         layout = self.owner.image.layouts[kind.name]
-        record = self.routine("copy", base, layout.size)
-        for name, value in changes.items():
-            self.set(self.cell(record, layout.value_at[name]), value)
-            if name in layout.formula_at:
-                self.set(self.cell(record, layout.formula_at[name]), 0)
+        changed = {layout.value_at[name]: value for name, value in changes.items()}
+        changed |= {layout.formula_at[name]: 0 for name in changes if name in layout.formula_at}
+        record = self.allocated([changed[at] if at in changed else self.read(base, at) for at in range(layout.size)])
         has_formulas = any(not kind.fields[name].takes for name in layout.formula_at)
         return self.call(self.owner.settler(kind), self.heap, record) if has_formulas else record
 

@@ -13,6 +13,7 @@ from ruleengine.codegen.native.cache import cached
 from ruleengine.codegen.native.library import bitcode, version
 
 ENTRY = "run_rows"
+_OUT_OF_LINE = ("within", "concat", "in_order", "to_set")  # A copy at each use would only slow compiling.
 _SIGNATURE = ctypes.CFUNCTYPE(ctypes.c_int64, ctypes.c_void_p, ctypes.c_void_p, ctypes.c_int64, ctypes.c_int64)
 
 
@@ -48,6 +49,8 @@ def _compile(source: str, level: int) -> bytes:
     for name in [function.name for function in module.functions if function.name.startswith("routine.")]:
         module.link_in(llvm.parse_bitcode(bitcode(name.removeprefix("routine.")), context))
         module.get_function(name).linkage = "internal"
+        if name.removeprefix("routine.") in _OUT_OF_LINE:
+            module.get_function(name).add_function_attribute("noinline")
     module.verify()
     tuning = llvm.create_pipeline_tuning_options(speed_level=level)
     tuning.loop_vectorization = tuning.loop_unrolling = tuning.loop_interleaving = False  # Loops are short.

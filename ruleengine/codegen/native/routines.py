@@ -30,8 +30,7 @@ def int_multiply(a: int, b: int) -> int:
 
 
 def within(x: float, low: float, high: float) -> None:
-    if not low <= x <= high:
-        insist(not less(x, low) and not less(high, x))
+    insist(not less(x, low) and not less(high, x))
 
 
 def spend(heap: Heap, amount: int) -> None:
@@ -92,12 +91,6 @@ def _move(heap: Heap, source: int, target: int, size: int) -> None:
         heap[target + place] = heap[source + place]
 
 
-def copy(heap: Heap, source: int, size: int) -> int:
-    target = allocate(heap, size)
-    _move(heap, source, target, size)
-    return target
-
-
 def builder(heap: Heap) -> int:
     """An empty list or map with room for 8 entries. Its room doubles whenever its length reaches it."""
     items = allocate(heap, 17)
@@ -148,9 +141,10 @@ def key(heap: Heap, record: int) -> int:
 
 
 def to_set(heap: Heap, records: int) -> int:
-    members = copy(heap, records, 1 + heap[records])
-    for place in range(members + 1, members + 1 + heap[members]):
-        heap[place] = key(heap, heap[place])
+    members = allocate(heap, 1 + heap[records])
+    heap[members] = heap[records]
+    for place in range(1, 1 + heap[records]):
+        heap[members + place] = key(heap, heap[records + place])
     return in_order(heap, members, 1, False)
 
 
