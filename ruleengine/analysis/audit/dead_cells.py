@@ -63,6 +63,8 @@ class DeadCells(Check):
         (table, keys), declared = cell, cell[0].declaration
         if declared.required and not declared.type.numeric:
             return True
+        if outcome.ending is Ending.CUT_SHORT:
+            return cell not in self.reached  # If only long runs read it, it gets the benefit of the doubt.
         other = 2 * abs(table.cells[keys]) + 1 if declared.required else declared.default
         nodes = [node for node, read in self.reads.items() if read is table]
         forced = dict.fromkeys(nodes, lambda seen: other if seen[1:] == keys else seen[0])

@@ -34,14 +34,11 @@ class DeadStages(Check):
 
     def see(self, trials: Trials, outcome: Outcome) -> None:
         for stage in [stage for stage in self.pending if stage in outcome.seen] if self.pending else ():
-            skipped = {stage: lambda _: False}
-            if _needs_only_to_run(stage) or outcome.differs(trials.run(outcome.case, skipped, skipped)):  # type: ignore[arg-type]
+            self.tests[stage] += 1
+            if _needs_only_to_run(stage) or _matters(trials, outcome, stage):
                 del self.pending[stage]
             elif outcome.ending is Ending.FINISHED and trials.within_domain:
-                self.tests[stage] += 1
                 self.ran.setdefault(stage, (trials, outcome.case))
-            else:
-                self.tests[stage] += stage in self.waiting
 
     def pursue(self, trials: Trials) -> None:
         own = [stage for stage in trials.pipeline.all_stages() if stage not in self.waiting]
@@ -55,17 +52,17 @@ class DeadStages(Check):
     def findings(self) -> Iterator[Finding]:
         inner = {each for stage in self.pending for nested in stage.stages for each in nested.walk()}
         for stage, home in self.pending.items():
-            if stage not in inner and home.pipeline in self.searched:
+            judged = stage in self.ran or not self.tests[stage]  # Not one that ran only in runs that never finished.
+            if judged and stage not in inner and home.pipeline in self.searched:
                 yield self.finding(stage, home, self.searched[home.pipeline])
 
     def finding(self, stage: Stage, home: Home, own: Trials) -> Finding:
         trials, case = self.ran.get(stage, (own, own.kept[0]))
-        skipped = {stage: lambda _: False}
 
         def shows(case: Case) -> bool:
-            outcome = trials.run(case, skipped)
-            same = not outcome.differs(trials.run(case, skipped, skipped))  # type: ignore[arg-type]
-            return outcome.ending is Ending.FINISHED and (stage in outcome.seen) == (stage in self.ran) and same
+            outcome = trials.run(case, {stage})
+            alike = outcome.ending is Ending.FINISHED and (stage in outcome.seen) == (stage in self.ran)
+            return alike and not _matters(trials, outcome, stage)
 
         case, replay = trials.smallest(case, shows)
         if stage in self.waiting:
@@ -78,6 +75,12 @@ class DeadStages(Check):
             message = f"{home} never ran in {own.tries:,} tries, such as {trials.spelled(case)}"
             help = "its condition may be impossible, or an earlier stage may always stop first; mend it or remove it"
         return Finding("dead-stage", message, stage.span, help, home.names, replay)
+
+
+def _matters(trials: Trials, outcome: Outcome, stage: Stage) -> bool:
+    if outcome.ending is Ending.CUT_SHORT:
+        return False
+    return outcome.differs(trials.run(outcome.case, {stage}, {stage: lambda _: False}))
 
 
 def _needs_only_to_run(stage: Stage) -> bool:

@@ -89,7 +89,7 @@ def parts(domain: Domain, value: Any, reach: Reach) -> list[Part]:
 
     found = [Part((), domain, value, lambda new: new)]
     for outer in found:
-        found += [inside(outer, *child) for child in outer.domain.children(outer.value, reach)]  # noqa: B909
+        found += [inside(outer, *child) for child in outer.domain.children(outer.value, reach)]
     return found[1:]
 
 

@@ -96,8 +96,8 @@ class Explorer:
     def _sweep(self, part: Part, numbers: Numbers, here: Readings) -> None:
         ends = [numbers.low, numbers.high]
         if self.wide:
-            low, high = (end * _WIDE if open else bound for end, open, bound in zip((-1, 1), numbers.open, ends))
-            numbers = Numbers(numbers.whole, min(low, ends[0]), max(high, ends[1]))
+            low = min(numbers.low, -_WIDE) if numbers.open[0] else numbers.low
+            numbers = Numbers(numbers.whole, low, max(numbers.high, _WIDE) if numbers.open[1] else numbers.high)
         for mark in self.marks:
             if numbers.low <= mark <= numbers.high:
                 self._try(part, numbers.fit(mark))

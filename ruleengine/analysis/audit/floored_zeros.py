@@ -44,7 +44,7 @@ class FlooredZeros(Check):
     def watched(self, trials: Trials) -> Iterable[Key]:
         """Those of another pipeline matter only if this one has a floor to put after them."""
         owners = (trials.pipeline, None)
-        has_floor = any(floor.home.pipeline in owners for floor in self.floors.values())
+        has_floor = any(floor.home.pipeline is trials.pipeline for floor in self.floors.values())
         return [key for key, spot in self.zeros.items() if self.floors and (has_floor or spot.home.pipeline in owners)]
 
     def see(self, trials: Trials, outcome: Outcome) -> None:
@@ -112,7 +112,9 @@ def _can_be_immunity(multiplier: Spot) -> bool:
 
 
 def _is_floor(spot: Spot) -> bool:
-    """`max(physical, magical)` is a choice, and `max(1, damage)` a floor."""
+    """`max(physical, magical)` is a choice, and `max(1, damage)` a floor. One of 0 lifts no zero."""
+    if any(node.op == "literal" and node.value == 0 for node in ((spot.node,) if spot.whole else spot.node.args[:2])):
+        return False
     return spot.does == "clamp" or (spot.does == "max" and (spot.whole or any(map(is_fixed, spot.node.args))))
 
 

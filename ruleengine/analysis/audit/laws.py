@@ -192,7 +192,8 @@ class LawTrials:
 
     def probe(self, drawn: Case) -> Readings:
         """One plain run stands in for exact odds here, so a probe is cheap, and is no try."""
-        run = WatchedRun(0, _PROBE_WORK, self.gauges.at, {}, None)
+        run = WatchedRun(0, _PROBE_WORK, (), {}, None)
+        run.glance(self.gauges.at.keys())
         with suppress(Exception):
             case = self.resolved(drawn) if self.dependent else drawn
             all(formula(run, *case or ()) for formula in self.watched_formulas)

@@ -38,9 +38,10 @@ class _RoundUp(NamedTuple):
     def amounts(self, outcome: Outcome) -> list[tuple[float, int]]:
         """What was rounded each time, and to what."""
         found = []
-        for place, (whole, value, *divisor) in enumerate(outcome.seen.get(self.spot.key, ())):
+        sightings = outcome.seen.get(self.spot.key, [])
+        amounts = [each[0] for each in outcome.seen.get(self.amount, ())] if self.amount else [s[1] for s in sightings]
+        for (whole, value, *divisor), amount in zip(sightings, amounts, strict=False):
             scale = divisor[0] if divisor else 1
-            amount = outcome.seen[self.amount][place][0] if self.amount else value
             found.append((self.sign * amount / scale, self.sign * whole if (value - amount) / scale < 1 else 0))
         return found
 
@@ -71,7 +72,9 @@ class RoundingGains(Check):
         self.found: list[Finding] = []
 
     def watched(self, trials: Trials) -> Iterable[Key]:
-        return self.all if self.open else ()
+        """A stage is judged in its own pipeline, whose declarations allow all that a caller can pass."""
+        own = [each for each in self.open.values() if each.spot.home.pipeline in (trials.pipeline, None)]
+        return [key for each in own for key in (each.spot.key, each.amount) if key]
 
     def see(self, trials: Trials, outcome: Outcome) -> None:
         for key in [key for key in self.open if key in outcome.seen] if self.open else ():
@@ -91,7 +94,7 @@ class RoundingGains(Check):
             amounts = {key: [x for x, _ in each.amounts(outcome) if x > NEAR] for key, each in self.open.items()}
             return {key: min(each) - _SLIVER / 2 for key, each in amounts.items() if each}
 
-        if any(each.spot.home.pipeline in (trials.pipeline, None) for each in self.open.values()):
+        if self.watched(trials):
             self.examined.clear()
             trials.refresh()
             starts = [case for case in trials.kept if not trials.changes_entities(case)]
@@ -161,7 +164,11 @@ def _round_up(spot: Spot) -> _RoundUp | None:
         if len(amount.args) > 1 and not is_fixed(amount.args[1]) and [spot.formula.quote(amount.args[1])] != quoted:
             break
         amount = amount.args[0]
-    return None if amount is spot.node.args[0] else _RoundUp(spot, amount)
+    top = spot.node.args[0]
+    if does(top) == "add" and all(node.op == "literal" for node in (top.args[1], *divisor)) and amount is top.args[0]:
+        to_nearest = top.args[1].value < (1 - _SLIVER) * (divisor[0].value if divisor else 1)
+        return None if to_nearest else _RoundUp(spot, amount)
+    return None if amount is top else _RoundUp(spot, amount)
 
 
 def _figures(trials: Trials, outcome: Outcome) -> dict[str, float]:

@@ -42,7 +42,7 @@ class RunErrors(Check):
             self.found[trials] = Finding("not-audited", message, pipeline.span, help, severity="note")
 
     def run_out(self, trials: Trials, case: Case) -> None:
-        """Finds the numbers that made a case so long that it was cut short, and runs it in full with them at their most."""
+        """Finds the numbers that made a case too long, and runs it in full with those at their most."""
         case = shrink(trials.space, case, lambda case: trials.run(case).ending is Ending.CUT_SHORT, _LONG_STEPS)
         numbers = [part for part in parts(trials.space, case, Reach.CHANGED) if isinstance(part.domain, Numbers)]
         for path in [part.path for part in numbers if part.value > 2]:
@@ -50,8 +50,9 @@ class RunErrors(Check):
                 if part.path == path and isinstance(part.domain, Numbers):
                     with suppress(Fault):
                         case = part.put(part.domain.high)
-        pipeline, allowance, trials.allowance = trials.pipeline, trials.allowance, RUN_WORK
-        ending = trials.run(case).ending
+        pipeline, backend, allowance = trials.pipeline, self.bench.engine.backend, trials.allowance
+        trials.allowance = RUN_WORK
+        ending = trials.run(case, function=backend.counted.get(backend.program.pipeline(pipeline))).ending
         if ending is Ending.FAILED:
             self.report(trials, case, _SLOW_STEPS)
         elif ending is Ending.CUT_SHORT:

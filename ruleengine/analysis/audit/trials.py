@@ -19,6 +19,7 @@ from ruleengine.analysis.audit.shrinking import MOST_STEPS, shrink
 from ruleengine.analysis.audit.spots import Key
 from ruleengine.analysis.audit.watching import Forced, Sighting, Watch, WatchedRun
 from ruleengine.analysis.cases import Case
+from ruleengine.codegen.python.modules import Compiled
 from ruleengine.diagnostics import RuleError
 from ruleengine.model.rules import Pipeline
 from ruleengine.model.trees import Formula
@@ -45,8 +46,8 @@ class Outcome(NamedTuple):
     seen: dict[Key, list[Sighting]]
 
     def differs(self, other: Outcome) -> bool:
-        """A run that was cut short may have."""
-        return self.ending is not other.ending or self.ending is Ending.CUT_SHORT or self.result != other.result
+        """One that was cut short has no result to compare."""
+        return self.ending is not Ending.CUT_SHORT and (self.ending, self.result) != (other.ending, other.result)
 
 
 class Check:
@@ -129,11 +130,22 @@ class Trials:
             return case[:-1]
         return self.bench.engine.backend.arguments(self.pipeline, self.inputs(case), run).values()
 
-    def run(self, case: Case, watched: Container[Key] = (), forced: Forced = _NOTHING) -> Outcome:
-        """One run, which no check sees. What is `forced` must be `watched`."""
+    def run(
+        self,
+        case: Case,
+        watched: Container[Key] = (),
+        forced: Forced = _NOTHING,
+        gauged: bool = False,
+        function: Compiled | None = None,
+    ) -> Outcome:
+        """One run, which no check sees. What is `forced` must be `watched`. `function` stands in for the tapped one."""
         run = self.start(case, watched, forced)
+        if gauged:
+            run.glance(self._gauged)
         try:
-            return Outcome(case, Ending.FINISHED, self.function(run, *self.arguments(case, run)), run.seen)
+            return Outcome(
+                case, Ending.FINISHED, (function or self.function)(run, *self.arguments(case, run)), run.seen
+            )
         except Exception as error:
             refused = isinstance(error, Fault) and error.args[0] == "refused"
             ending = Ending.REFUSED if refused else Ending.CUT_SHORT if run.work < 0 else Ending.FAILED
@@ -144,7 +156,7 @@ class Trials:
         if self.tries % 64 == 0:
             self.refresh()
         self.tries += 1
-        outcome = self.run(case, self._gauged if gauged else self._watched)
+        outcome = self.run(case, self._watched, _NOTHING, gauged)
         if outcome.ending is Ending.FINISHED:
             self.finished += 1
             if self.within_domain:
@@ -160,7 +172,7 @@ class Trials:
     def refresh(self) -> None:
         self.bench.report(self.tries / self.bench.budget)
         self._watched = {key for check in self.checks for key in check.watched(self)}
-        self._gauged = self._watched.union(self.bench.gauges.at)
+        self._gauged = self.bench.gauges.at.keys() - self._watched
 
     def probe(self, case: Case) -> Readings:
         return self.readings(self.attempt(case, gauged=True))

@@ -6,6 +6,7 @@ It is the ruleset's own fast code otherwise, so an audit costs little more than 
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Container, Mapping, Sequence
+from collections.abc import Set as AbstractSet
 from copy import copy
 from typing import Any
 
@@ -36,19 +37,24 @@ class WatchedRun(Run):
     and a roll favours its ends and those numbers. Nothing happens that can't.
     """
 
-    __slots__ = ("forced", "notable", "seen", "watched")
+    __slots__ = ("forced", "glanced", "notable", "seen", "watched")
 
-    def __init__(
-        self, seed: int, work: int, watched: Container[Key], forced: Forced, notable: Sequence[float] | None
-    ) -> None:
+    def __init__(self, seed: int, work: int, watched: Any, forced: Forced, notable: Sequence[float] | None) -> None:
         self.state, self.work, self.watched, self.forced, self.notable = seed, work, watched, forced, notable
         self.seen: dict[Key, list[Sighting]] = {}
+        self.glanced: Container[Key] = ()
+
+    def glance(self, keys: AbstractSet[Key]) -> None:
+        """Watches these too, but only until each has been seen once."""
+        self.glanced, self.watched = keys, {*keys, *self.watched}
 
     def tap(self, key: Key, *sighting: Any) -> Any:
         if key in self.seen:
             self.seen[key].append(sighting)
         else:
             self.seen[key] = [sighting]
+            if key in self.glanced:
+                self.watched.remove(key)
         return self.forced[key](sighting) if key in self.forced else sighting[0]
 
     def chance(self, p: float) -> bool:
