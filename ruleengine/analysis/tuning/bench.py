@@ -116,7 +116,6 @@ class _Law:
         return (self.cases.where is None or self.cases.where(*case)) and not self.holds(*case)
 
     def measure(self, position: Position | None) -> float:
-        """It is 0 only if the law's own formula says so."""
         if position is None:
             return FAILED * (next(iter(self.cases), None) is None)
         case: Case = ()
@@ -124,12 +123,12 @@ class _Law:
             if not (value := self.cases.values(name, case)[index : index + 1]):
                 return 0.0
             case += tuple(value)
-        if not self.breaks(case):
+        if self.cases.where and not self.cases.where(*case):
             return 0.0
         try:
-            return max(1.0, self.distance(*case))
+            return self.distance(*case)
         except RuleError:
-            return FAILED / 2
+            return 0.0 if self.holds(*case) else FAILED / 2
 
     def positions(self, position: Position, case: Case) -> Iterator[tuple[Position, Case]]:
         if len(case) == len(self.names):

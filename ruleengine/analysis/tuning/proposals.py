@@ -81,7 +81,7 @@ def tune(
     if not failing:
         return Proposal([], as_overlay(engine.rules, {}).text, engine, before, [], [])
     rounds = _Rounds(engine, knobs, seed, most_tries, progress)
-    rounds.run([verdict.law.name for verdict in before if verdict.cases is not None])
+    rounds.run([verdict.law.name for verdict in before if verdict.cases is not None], failing)
     proposals = [_checked(engine, knobs, changes, failing) for changes in rounds.finalists()]
     proposal = min(proposals, key=lambda proposal: len(proposal.broken))
     levers = {goal.law for goal in rounds.search.goals if goal.reads or goal.moved_by != []}
@@ -109,11 +109,11 @@ class _Rounds:
         if self.tries > self.most_tries:
             raise Stop
 
-    def run(self, laws: list[str]) -> None:
+    def run(self, laws: list[str], failing: list[str]) -> None:
         search, most, improved = self.search, _FIRST_GOALS, False
         try:
             while True:
-                if goals := self.new_goals(laws, most):
+                if goals := self.new_goals(laws if search.goals else failing, most):
                     search.add(goals)
                     search.solve()
                     most, improved = most * 2, False
