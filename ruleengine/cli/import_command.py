@@ -16,6 +16,7 @@ from ruleengine.editing.edits import label
 from ruleengine.editing.grids import Cell
 from ruleengine.sheets.importing import Change, Import, plan_import, read_book
 
+_MOST_FAILURES = 3
 _DIFF_COLOURS = {"+": "green", "-": "red", "@": "cyan"}
 
 
@@ -61,7 +62,11 @@ def _newly_failing(before: Engine, after: Engine) -> list[Diagnostic]:
         verdict = try_law(after, law)
         if verdict.complaint and not try_law(before, before.rules.laws[name]).complaint:
             failing += verdict.diagnostics()
-    return [replace(each, severity="warning") for each in failing]
+    warnings = [replace(each, severity="warning") for each in failing[:_MOST_FAILURES]]
+    if more := len(failing[_MOST_FAILURES:]):
+        message = f"the change breaks {more:,} more of the examples and laws"
+        warnings.append(Diagnostic("more-failures", message, None, "`ruleengine check` lists them", "warning"))
+    return warnings
 
 
 def _print_changes(found: Import) -> None:

@@ -83,6 +83,7 @@ class _Merger:
                 except RuleError as error:
                     self.problems.add(replace(error.first, message=f"{entry.address}: {error.message}"))
         self.problems.raise_errors()
+        edits = self.without_copied_results(edits, added)
         try:
             plan = plan_edits(self.rules, edits)
         except RuleError as error:
@@ -95,8 +96,8 @@ class _Merger:
 
     def comes_back(self, row: Place, address: str) -> bool:
         """Whether to add again an entity that has been removed from the YAML since the export."""
-        places = (place for place in self.entries.cells if place[:2] == row)
-        if not any(self.entries.cells[at].text.strip() and not self.as_exported(at) for at in places):
+        places = [(*row, field) for field in self.rules.kinds[row[0]].fields]
+        if all(self.as_exported(at) for at in places if at in self.snapshot.cells):
             self.kept.append(row)
             return False
         return self.sheet_wins(f"{address}: `{label(row)}` is changed in the sheet, and has been removed from the YAML")
@@ -144,9 +145,22 @@ class _Merger:
         )
 
     def goes_without_saying(self, place: Place, entry: Entry) -> bool:
-        """A new row is often a copy of an old one. It writes only what its parent or a default would not give it."""
+        """A new row is often a copy of an old one. It leaves out what its parent or a default gives it anyway."""
         before = self.before(place)
         return not before.formula and self.same(place, entry.text, shown(before), entry.decimal)
+
+    def without_copied_results(self, edits: list[Edit], added: dict[Place, str]) -> list[Edit]:
+        """A copied row also holds the results of the formulas that it inherits. Those that are still right stay out."""
+        results = {at for at, _ in edits if len(at) == 3 and at[:2] in added and self.before(at).formula}
+        if not results:
+            return edits
+        try:
+            trial = Grids(plan_edits(self.rules, [edit for edit in edits if edit.place not in results]).rules)
+        except RuleError:
+            return edits
+        cells = self.entries.cells
+        right = {at for at in results if self.same(at, cells[at].text, shown(trial.cell(at)), cells[at].decimal)}
+        return [edit for edit in edits if edit.place not in right]
 
     def as_exported(self, place: Place) -> bool:
         entry, exported = self.entries.cells.get(place), self.snapshot.cells.get(place)
