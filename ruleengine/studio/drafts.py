@@ -1,0 +1,135 @@
+"""The saved ruleset, and what it becomes under the page's edits."""
+
+from __future__ import annotations
+
+from bisect import bisect_left
+from collections.abc import Iterable
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from ruleengine.api.engine import Engine
+from ruleengine.diagnostics import Diagnostic, RuleError, Source
+from ruleengine.editing.edits import Edit, Place
+from ruleengine.editing.grids import Grids
+from ruleengine.editing.overlays import overlay_text
+from ruleengine.editing.patching import Patcher
+from ruleengine.editing.writings import place_at
+from ruleengine.studio.matrices import Matrix
+
+DRAFT = "draft"  # What diagnostics and explanations call the overlay that holds the edits.
+_MOST_ROUNDS = 20  # Of leaving out edits that don't load. After them, the rest are left out too.
+
+
+class Typed(NamedTuple):
+    """What stands in one cell of the page. `was` is what the files had written there when it was first edited."""
+
+    place: Place
+    text: str
+    was: str
+
+
+class Version:
+    """One state of a ruleset, with what has been made from it."""
+
+    def __init__(self, engine: Engine) -> None:
+        self.engine = engine
+        self._matrices: dict[str, Matrix] = {}
+
+    @cached_property
+    def grids(self) -> Grids:
+        return Grids(self.engine.rules)
+
+    @cached_property
+    def patcher(self) -> Patcher:
+        return Patcher(self.grids.writings)
+
+    def matrix(self, report: str) -> Matrix:
+        if report not in self._matrices:
+            self._matrices[report] = Matrix(self.engine, report)
+        return self._matrices[report]
+
+
+class Draft:
+    """An edit that doesn't load is `refused` and left out, so that one bad cell doesn't stop the page."""
+
+    def __init__(self, saved: Version, typed: Iterable[Typed]) -> None:
+        self.saved = saved
+        self.typed = list(typed)
+        self.refused: dict[Place, Diagnostic] = {}
+        self.edits: list[Edit] = []
+        self.is_patched = False
+        for each in self.typed:
+            try:
+                self.edits.append(self._read(each))
+            except RuleError as error:
+                self.refused[each.place] = error.first
+        self.now = self._apply()
+        self.engine = self.now.engine
+
+    @property
+    def is_empty(self) -> bool:
+        return self.now is self.saved
+
+    @cached_property
+    def resolved(self) -> Engine:
+        """The same ruleset with the edits among its sources, for tools that put overlays on top of it."""
+        return self._overlaid(self.edits) if self.is_patched else self.engine
+
+    def _read(self, typed: Typed) -> Edit:
+        if len(typed.place) == 2 and typed.place[0] in self.saved.engine.rules.kinds:
+            return Edit(typed.place, {})
+        return self.saved.grids.read(typed.place, typed.text)
+
+    def _overlaid(self, edits: list[Edit]) -> Engine:
+        return self.saved.engine.overlaid([Source(DRAFT, overlay_text(self.saved.engine.rules, edits))])
+
+    def _apply(self) -> Version:
+        for round in range(_MOST_ROUNDS + 1):
+            if not self.edits:
+                break
+            if rules := self.saved.patcher.patched(self.edits):
+                self.is_patched = True
+                return Version(Engine(rules))
+            try:
+                return Version(self._overlaid(self.edits))
+            except RuleError as error:
+                everything = {edit.place: error.first for edit in self.edits}
+                self.refused |= self._pointed_at(error) or self._first_bad() if round < _MOST_ROUNDS else everything
+                self.edits = [edit for edit in self.edits if edit.place not in self.refused]
+        return self.saved
+
+    def _pointed_at(self, error: RuleError) -> dict[Place, Diagnostic]:
+        """The edits that the errors lie in. One at a new entity's id refuses all of that entity."""
+        faults = [each for each in error.diagnostics if each.severity == "error"]
+        at = {place_at(each.span): each for each in faults if each.span and each.span.source.name == DRAFT}
+        inside = {place[:size]: fault for place, fault in at.items() for size in range(3, len(place))}
+        found = ((place, at.get(place) or inside.get(place) or at.get(place[:2])) for place, _ in self.edits)
+        return {place: fault for place, fault in found if fault}
+
+    def _first_bad(self) -> dict[Place, Diagnostic]:
+        """The edit after which the ruleset stops loading, when the fault shows somewhere else."""
+        faults: dict[int, Diagnostic] = {}
+
+        def fails(last: int) -> bool:
+            try:
+                self._overlaid(self.edits[: last + 1])
+            except RuleError as error:
+                faults[last] = error.first
+            return last in faults
+
+        first = bisect_left(range(len(self.edits)), True, key=fails)
+        return {self.edits[first].place: faults[first]}
+
+
+def typed_edits(sent: Any) -> tuple[Typed, ...]:
+    """Raises TypeError unless `sent` is a list of edits."""
+    if not isinstance(sent, list):
+        raise TypeError("`edits` must be a list")
+    edits = []
+    for edit in sent:
+        match edit:
+            case {"place": [_, _, *_] as place, "text": str(text), "was": str(was)} if {*map(type, place)} == {str}:
+                edits.append(Typed(tuple(place), text, was))
+            case _:
+                raise TypeError("an edit must have a `place`, a `text` and what it `was`")
+    return tuple(edits)

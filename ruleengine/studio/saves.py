@@ -1,0 +1,78 @@
+"""Saves a draft: in the ruleset's own files as `import` does, or as a new overlay."""
+
+from __future__ import annotations
+
+import os
+from pathlib import Path
+from typing import Any
+
+from ruleengine.diagnostics import RuleError
+from ruleengine.editing.in_place import Plan, plan_edits
+from ruleengine.editing.overlays import overlay_text
+from ruleengine.loading.nodes import Scalar
+from ruleengine.locations import is_yaml
+from ruleengine.saving import save_text
+from ruleengine.studio.drafts import Draft
+from ruleengine.studio.faults import shown
+from ruleengine.studio.grids import review
+
+
+def preview(draft: Draft) -> dict[str, Any]:
+    """Both ways to save. Where saving in place is not possible, `obstacles` says why."""
+    answer: dict[str, Any] = {"overlay": overlay_text(draft.saved.engine.rules, draft.edits), "review": review(draft)}
+    try:
+        plan = plan_edits(draft.saved.engine.rules, draft.edits)
+    except RuleError as error:
+        return answer | {"diff": "", "obstacles": shown(error.diagnostics)}
+    return answer | {"diff": plan.diff, "obstacles": []}
+
+
+def save_in_place(draft: Draft, diff: str) -> list[str]:
+    """Writes just the change that was shown as `diff`, and gives the names of the files."""
+    plan = _plan(draft)
+    if plan.diff != diff:
+        help = "look at the change again; your draft is kept"
+        raise RuleError.of("changed-on-disk", "the files have changed on disk, so nothing is written", help=help)
+    plan.save()
+    return [change.name for change in plan.changes]
+
+
+def _plan(draft: Draft) -> Plan:
+    _refuse_bad_edits(draft)
+    if clash := next((each for each in review(draft) if each["theirs"] is not None), None):
+        message = f"`{clash['label']}` has changed on disk since you edited it, so nothing is written"
+        raise RuleError.of("conflict", message, help="choose which value to keep, or save as an overlay")
+    return plan_edits(draft.saved.engine.rules, draft.edits)
+
+
+def save_overlay(draft: Draft, name: str) -> list[str]:
+    """Writes a new file under the folder that the studio was started in, and gives its name."""
+    _refuse_bad_edits(draft)
+    if not name.isprintable() or len(name) > 200 or not is_yaml(Path(name)):
+        raise RuleError.of("bad-path", "an overlay's name must end in .yaml or .yml")
+    folder = Path.cwd().resolve()
+    path = Path(os.path.realpath(folder / name))
+    if not path.is_relative_to(folder) or any(part.startswith(".") for part in path.relative_to(folder).parts):
+        help = "give a path such as `overlays/draft.yaml`"
+        raise RuleError.of("bad-path", f"`{name}` is hidden, or outside the folder that the studio runs in", help=help)
+    if os.path.lexists(folder / name):
+        raise RuleError.of("bad-path", f"`{name}` already exists", help="choose a new name")
+    if path.parent == folder / "rules" or any(map(path.is_relative_to, _content_folders(draft))):
+        message = f"`{name}` would be read as part of a ruleset, and not as an overlay"
+        raise RuleError.of("bad-path", message, help="keep it out of `rules/` and the content folders")
+    save_text(path, overlay_text(draft.saved.engine.rules, draft.edits))
+    return [path.relative_to(folder).as_posix()]
+
+
+def _refuse_bad_edits(draft: Draft) -> None:
+    if draft.refused:
+        raise RuleError(draft.refused.values())
+
+
+def _content_folders(draft: Draft) -> list[Path]:
+    return [
+        (Path(file.source.path).parent / entry).resolve()
+        for file in draft.saved.grids.writings.files
+        for entry in ([file.top["content"]] if file.top.scalar("content") else file.top.part("content"))
+        if file.source.path and isinstance(entry, Scalar)
+    ]

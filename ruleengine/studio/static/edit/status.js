@@ -1,0 +1,41 @@
+// The line under a sheet: what the chosen cell is, where its value comes from, and what the looks of cells mean.
+import { Prose } from "../controls.js";
+import { Place } from "../diagnostics.js";
+import { cellKey, editsByCell } from "../draft.js";
+import { sentence, spell } from "../format.js";
+import { html } from "../vendor/preact.js";
+
+const LOOKS = ["written", "inherited", "default", "guess", "edited"];
+
+export const refusalText = ({ message, help }) => sentence(message) + (help ? `. ${sentence(help)}` : "");
+
+function origin(cell, edited) {
+  if (edited) return `edited, was ${cell.saved || "blank"}`;
+  const from = { written: "written", inherited: `inherited from ${cell.owner}`, default: "the default", missing: "no value" };
+  return from[cell.state] + (cell.placeholder ? ", a placeholder" : "");
+}
+
+function About({ place, cell, field }) {
+  const edited = editsByCell.value.has(cellKey({ place }));
+  const facts = [
+    field.type.text + (field.takes.length ? ` of (${field.takes.join(", ")})` : ""),
+    field.minimum != null && `at least ${spell(field.minimum)}`,
+    field.maximum != null && `at most ${spell(field.maximum)}`,
+  ];
+  return html`<b>${place.slice(1).join(" · ")}</b>
+    <span>${facts.filter(Boolean).join(", ")}</span>
+    <span>${origin(cell, edited)}</span>
+    ${!edited && html`<${Place} at=${cell.source} />`}
+    ${cell.formula && html`<code>${cell.formula}${cell.value !== null && ` = ${cell.value}`}</code>`}
+    ${field.description && html`<span><${Prose} text=${field.description} /></span>`}`;
+}
+
+export function CellStatus({ place, cell, field, refusal, notice }) {
+  const problem = notice ?? (refusal && refusalText(refusal));
+  return html`<footer class="status">
+    <p class=${problem ? "problem" : ""} role="status">
+      ${problem ? html`<span><${Prose} text=${problem} /></span>` : place && cell && field && html`<${About} ...${{ place, cell, field }} />`}
+    </p>
+    <p class="looks">${LOOKS.map((look) => html`<span class=${look}>${look === "guess" ? "placeholder" : look}</span>`)}</p>
+  </footer>`;
+}

@@ -1,0 +1,3 @@
+import { Job } from "./jobs.js";
+export const tuning = new Job("tune");
+export const Tune = () => null;

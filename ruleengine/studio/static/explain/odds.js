@@ -1,0 +1,42 @@
+// The exact distribution of a random pipeline's outputs.
+import { useAnswer } from "../answers.js";
+import { Chart } from "../chart.js";
+import { categoryColour } from "../colours.js";
+import { Select } from "../controls.js";
+import { Diagnostics } from "../diagnostics.js";
+import { brief, isNumber, percent, spell, words } from "../format.js";
+import { html, useState } from "../vendor/preact.js";
+
+const WIDEST_FILL = 400;
+
+/** Whole numbers that can't happen keep their place, so that gaps show. */
+function bars(outcomes) {
+  const numbers = outcomes.filter(({ value }) => isNumber(value));
+  const [low, high] = [numbers[0]?.value, numbers.at(-1)?.value];
+  if (!numbers.every(({ value }) => Number.isInteger(value)) || !(high - low <= WIDEST_FILL)) return outcomes;
+  const filled = Array.from({ length: high - low + 1 }, (_, step) => ({ value: low + step, probability: 0 }));
+  for (const outcome of numbers) filled[outcome.value - low] = outcome;
+  return [...filled, ...outcomes.slice(numbers.length)];
+}
+
+export function Odds({ pipeline, inputs }) {
+  const { data, diagnostics, pending } = useAnswer("odds", { pipeline, inputs }, { wait: 30 });
+  const [chosen, choose] = useState(null);
+  const summary = data?.find(({ name }) => name === chosen) ?? data?.find(({ outcomes }) => outcomes.length > 1) ?? data?.[0];
+  const outcomes = bars(summary?.outcomes ?? []);
+  const option = {
+    xAxis: { type: "category", data: outcomes.map(({ value }) => spell(value, 6)), name: words(summary?.name ?? ""), nameGap: 26 },
+    yAxis: { type: "value", axisLabel: { formatter: percent } },
+    tooltip: { valueFormatter: percent, axisPointer: { type: "shadow" } },
+    series: [{ type: "bar", name: "chance", color: categoryColour(0), barMaxWidth: 48, barCategoryGap: "14%",
+      itemStyle: { borderRadius: [2, 2, 0, 0] }, data: outcomes.map(({ probability }) => probability) }],
+  };
+  return html`<section class="panel odds" aria-busy=${pending}>
+    <header class="bar">
+      <h2>Exact odds</h2>
+      ${!diagnostics && summary?.mean != null && html`<span class="muted">mean <b>${spell(summary.mean, 5)}</b> ± ${brief(summary.spread)}</span>`}
+      ${data?.length > 1 && html`<${Select} label="Output" value=${summary.name} options=${data.map(({ name }) => name)} onChoose=${choose} />`}
+    </header>
+    ${diagnostics ? html`<${Diagnostics} list=${diagnostics} />` : html`<${Chart} label="The chance of each outcome" option=${option} />`}
+  </section>`;
+}
