@@ -1,0 +1,39 @@
+import ast
+import re
+from pathlib import Path
+
+from ruleengine.locations import BUNDLED, rulesets_in
+
+PACKAGE = Path(__file__).parents[1] / "ruleengine"
+ORDER = re.findall(r"^\| `(\w+)` \|", (PACKAGE.parent / "docs/architecture.md").read_text(), re.MULTILINE)
+MODULES = {path: path.relative_to(PACKAGE).parts[0].removesuffix(".py") for path in PACKAGE.rglob("*.py")}
+PARTS = {path: part for path, part in MODULES.items() if not part.startswith("__")}
+
+
+def imports(path):
+    for node in ast.walk(ast.parse(path.read_text())):
+        if isinstance(node, ast.ImportFrom):
+            assert node.level == 0, path
+            yield from (f"{node.module}.{name.name}" for name in node.names)
+        elif isinstance(node, ast.Import):
+            yield from (name.name for name in node.names)
+
+
+def test_each_part_imports_only_those_above_it_on_the_architecture_page():
+    assert sorted(ORDER) == sorted(set(PARTS.values()))
+    for path, part in PARTS.items():
+        used = {name.split(".")[1] for name in imports(path) if name.startswith("ruleengine.")}
+        assert used <= set(ORDER[: ORDER.index(part) + 1]), path
+
+
+def test_only_the_command_line_prints():
+    for path in (path for path, part in PARTS.items() if part != "cli"):
+        assert not any(name.split(".")[0] in ("click", "tqdm") for name in imports(path)), path
+        calls = (node.func for node in ast.walk(ast.parse(path.read_text())) if isinstance(node, ast.Call))
+        assert not any(getattr(function, "id", "") == "print" for function in calls), path
+
+
+def test_the_engine_knows_no_game():
+    games = [path.stem for path in rulesets_in(BUNDLED / "rules") if path.stem != "army"]
+    words = re.compile("|".join([*games, "swordsman", "spearman", "militia", "ballista", "gremlin", "berserk"]), re.I)
+    assert [path for path in MODULES if words.search(path.read_text())] == []
