@@ -56,11 +56,3 @@ def program():
         (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)(f"`{name}` is not on the PATH")
 
     return program
-
-
-@pytest.fixture(scope="session", autouse=True)
-def native_cache(tmp_path_factory):
-    """Keeps machine code out of the user's own cache."""
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("RULEENGINE_CACHE", str(tmp_path_factory.mktemp("cache")))
-        yield
