@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import asyncio
 import time
 from collections import deque
 from collections.abc import Iterable, Iterator
@@ -59,12 +60,12 @@ def connect(address: str) -> Iterator[Cluster]:
     except ImportError:
         raise missing_extra("cluster", "`--scheduler`") from None
     try:
-        if not address.strip():
-            raise ValueError("the address is blank")  # Dask would start a cluster of its own.
+        asyncio.run(asyncio.wait_for(_greet(address), CONNECT_SECONDS))
         client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)  # type: ignore[no-untyped-call]
     except Exception as error:
         help = "start one with `dask scheduler`, and give its address as in tcp://HOST:8786"
-        raise RuleError.of("cluster", f"can't reach a scheduler at `{address}`: {error}", help=help) from None
+        cause = str(error) or f"no answer in {CONNECT_SECONDS} seconds"
+        raise RuleError.of("cluster", f"can't reach a scheduler at `{address}`: {cause}", help=help) from None
     try:
         yield Cluster(client, address)
     except RuleError:
@@ -75,6 +76,16 @@ def connect(address: str) -> Iterator[Cluster]:
         raise RuleError.of("cluster", message, help=help) from None
     finally:
         client.close()  # type: ignore[no-untyped-call]
+
+
+async def _greet(address: str) -> None:
+    """A Client's own timeout leaves out the handshake, so it would wait for ever on a port that never answers."""
+    from distributed import Security, comm
+
+    if not address.strip():
+        raise ValueError("the address is blank")
+    security = Security().get_connection_args("client")  # type: ignore[no-untyped-call]
+    await (await comm.connect(address, **security)).close()  # type: ignore[no-untyped-call]
 
 
 def _tally(piece: Piece) -> Tallies:
