@@ -1,0 +1,93 @@
+"""`run` and `odds`, and inputs as people type them."""
+
+import json
+import re
+
+import pytest
+
+HIT = "dawn_of_embers", "hit"
+CLASH = "clash", "attackers.militia=3", "defenders.spearman=100", "defenders.templar=30", "defenders.knight=20"
+
+
+def outputs(result):
+    return json.loads(result.stdout)["outputs"]
+
+
+def test_the_result_and_its_steps(cli):
+    text = cli("run", *HIT, "attacker=ballista", "target=house").stdout
+    assert "6.25" in text.splitlines()[0] and "building rule" in text and "dawn_of_embers.yaml:" in text
+    data = json.loads(cli("run", *HIT, "attacker=ballista", "target=house", "--format", "json").stdout)
+    assert data["outputs"] == {"damage": 6.25} and data["steps"]
+
+
+@pytest.mark.parametrize(
+    ("inputs", "damage"),
+    [
+        (["attacker=Swordsman ", "target=Unit.spearman"], 10),
+        (["attacker=swordsman", "attacker.attack=20", "target=spearman"], 16),
+        (["attacker.attack=20", "attacker=swordsman", "target=spearman"], 16),
+        (["attacker={extends: swordsman, attack: 2e1}", "target=spearman"], 16),
+        (["attacker=swordsman", "target=spearman", "attacker_owner.combat_offense=10"], 17),
+        (["attacker=swordsman", "target=spearman", "hostile=No"], 0),
+        (["attacker=swordsman", "target=spearman", "attacker_statuses="], 10),
+    ],
+)
+def test_typed_inputs(cli, inputs, damage):
+    assert outputs(cli("run", *HIT, *inputs, "--format", "json")) == {"damage": damage}
+
+
+def test_an_id_typed_as_a_name(cli):
+    typed, clean = (cli("run", *HIT, f"attacker={id}", "target=house") for id in ("Battering Ram", "battering_ram"))
+    assert typed.stdout == clean.stdout
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("in.yaml", "attacker: {extends: swordsman, attack: 20}\r\ntarget: house\r\n"),
+        ("in.json", '\ufeff{\n\t"attacker": {"extends": "swordsman", "attack": 20.0},\n\t"target": "house"\n}'),
+    ],
+)
+def test_a_file_of_inputs_under_arguments(cli, write, name, text):
+    file = write(name, text.encode())
+    assert outputs(cli("run", *HIT, "--inputs", file, "target=spearman", "--format", "json")) == {"damage": 16}
+    assert "always 16" in cli("odds", *HIT, "--inputs", file, "target=spearman").stdout
+
+
+@pytest.mark.parametrize(
+    ("argument", "says"),
+    [
+        ("attacker=swordman", "did you mean `swordsman`?"),
+        ("atacker=swordsman", "did you mean `attacker`?"),
+        ("attacker_owner.combat_offense=1,5", "has a comma"),
+        ("attacker_owner.combat_offense=1.5", "attacker_owner.combat_offense"),
+        ("attacker_owner.combat_offense=1+1", "attacker_owner.combat_offense"),
+        ("target=house", "given twice"),
+        ("--seed=-1", "seed"),
+        (f"--seed={2**64}", "seed"),
+    ],
+)
+def test_a_bad_input_is_named(cli, argument, says):
+    others = ["target=spearman"] + ["attacker=knight"] * ("tacker=" not in argument)
+    assert says in cli("run", *HIT, *others, argument, exits=1).stderr
+
+
+def test_a_wrong_call_exits_2(cli):
+    assert "name=value" in cli("run", *HIT, "knight", exits=2).stderr
+
+
+def test_a_fresh_seed_is_reported_and_replays(cli):
+    first = cli("run", "army", *CLASH).stdout
+    assert cli("run", "army", *CLASH, "--seed", re.search(r"seed (\d+)", first)[1]).stdout == first
+
+
+def test_odds_show_the_exploit_and_its_patch(cli):
+    patched, exploited = (cli("odds", game, *CLASH).stdout for game in ("army", "army_round_up"))
+    assert "defender_losses.knight: always 0" in patched
+    assert all(f"defender_losses.{unit}: always 1" in exploited for unit in ("spearman", "templar", "knight"))
+
+
+def test_odds_of_a_number(cli):
+    assert "mean 2.5, spread 0.5\n  2     50.00%  █" in cli("odds", "army", "bodies", "kills=2.5").stdout
+    error = cli("odds", "army", "bodies", "kills=2.5", "--max-states", 1, exits=1).stderr
+    assert "simulate" in error and "stage" in error
