@@ -4,13 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import cache
 from typing import Any
 
 from ruleengine.analysis.sides import explain_failure
 from ruleengine.api.engine import Engine
 from ruleengine.diagnostics import Diagnostic, RuleError
+from ruleengine.loading.resolve import resolve
 from ruleengine.model.intent import Example
-from ruleengine.model.rules import Pipeline
+from ruleengine.model.rules import Pipeline, Rules
 from ruleengine.model.trees import Formula, Node
 from ruleengine.model.types import Type
 from ruleengine.model.values import Record
@@ -21,19 +23,32 @@ from ruleengine.semantics.spelling import readable, spell
 
 def failed_examples(engine: Engine) -> Iterator[Diagnostic]:
     """One that fails only under an overlay is a warning, since moving results is what overlays are for."""
+    failures = _failures(engine)
+    without_overlays = cache(lambda: {example.span for example, _ in _failures(_under_overlays(engine))})
+    for example, complaint in failures:
+        message = f'the example "{example.name}" fails: {complaint}'
+        if example.overlaid and example.span not in without_overlays():
+            yield Diagnostic("example", message, example.span, "an overlay moved it", "warning")
+        else:
+            yield Diagnostic("example", message, example.span, "mend the rules, or the example if the change is meant")
+
+
+def _failures(engine: Engine) -> Iterator[tuple[Example, str]]:
     for example in engine.rules.examples:
         try:
             complaint = check_example(engine, example)
         except RuleError as error:
             complaint = error.message
         if complaint:
-            severity = "warning" if example.overlaid else "error"
-            help = (
-                "an overlay moved it" if example.overlaid else "mend the rules, or the example if the change is meant"
-            )
-            yield Diagnostic(
-                "example", f'the example "{example.name}" fails: {complaint}', example.span, help, severity
-            )
+            yield example, complaint
+
+
+def _under_overlays(engine: Engine) -> Engine:
+    """A ruleset that only loads with its overlays has no results of its own."""
+    try:
+        return Engine(resolve(engine.rules.name, tuple(layer for layer in engine.rules.layers if not layer.overlay)))
+    except RuleError:
+        return Engine(Rules(engine.rules.name))
 
 
 def check_example(engine: Engine, example: Example) -> str | None:

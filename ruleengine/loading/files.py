@@ -45,8 +45,9 @@ def read_source(path: Path, span: Span | None = None, root: Path | None = None, 
     real, here = path.resolve(), Path.cwd()
     name = real.relative_to(here).as_posix() if real.is_relative_to(here) else str(real)
     in_project = real.relative_to(root).as_posix() if root and real.is_relative_to(root) else real.name
-    if is_bundled(real) and (INSTALLED or not real.is_relative_to(here)):
-        name = in_project = f"bundled/{real.relative_to(BUNDLED).as_posix()}"
+    if is_bundled(real):
+        in_project = f"bundled/{real.relative_to(BUNDLED).as_posix()}"
+        name = in_project if INSTALLED or not real.is_relative_to(here) else name
     try:
         if not real.is_file():
             raise RuleError.of("no-file", f"there is no file `{path}`", span)

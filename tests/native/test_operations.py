@@ -27,7 +27,7 @@ def check(write, inputs, formulas, rows, type, **more):
     results = native_rows(engine, "f", rows, range(len(rows)))
     for seed, (row, result) in enumerate(zip(rows, results, strict=True)):
         try:
-            expected = repr(engine.explain("f", row, seed).outputs["y"])
+            expected = repr(engine.explain("f", row, seed).result.y)
         except RuleError as error:
             expected = str(error)
         assert (str(result) if isinstance(result, RuleError) else repr(result.y)) == expected, formulas[row["case"]]

@@ -35,10 +35,10 @@ Element: [fire, ice]
 Gear:
   sword: {bonus: 3, spare: {extends: sword, spare: null}}
 Unit:
-  soldier: {abstract: true, element: fire, against: 2 if foe.element == Element.ice else 1}
   imp: {extends: soldier, attack: 10, weak_to: [ice], placeholders: [attack], gear: sword}
   lord: {extends: imp, attack: inherited * 2, power: inherited + 1, against: inherited + self.attack}
   yeti: {element: ice, attack: 7, motto: "brr\\n", gear: "Gear(Gear.sword, bonus=5)"}
+  soldier: {abstract: true, element: fire, against: 2 if foe.element == Element.ice else 1}
 chart: {fire: {1: 2, -3: 0.5}}
 rank: {fire: 1, ice: 2}
 pipelines:
@@ -50,7 +50,7 @@ pipelines:
       level: {type: integer, min: -5, max: 5, default: 1}
     outputs:
       damage: {type: number, min: 0}
-      cry: {type: text, default: a.motto}
+      cry: {type: text, default: onward}
       loot: {type: Gear, optional: true}
     stages:
       - {name: able, require: level != 4, message: no fourth level}

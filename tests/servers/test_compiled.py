@@ -6,9 +6,11 @@ import sys
 from pathlib import Path
 
 import pytest
+from click.testing import CliRunner
 
 import ruleengine
 from ruleengine.api.engine import Engine, open_ruleset
+from ruleengine.cli.main import main
 from ruleengine.compiled.reading import parse_compiled
 from ruleengine.diagnostics import Source
 from ruleengine.model.trees import Formula
@@ -107,10 +109,6 @@ def test_a_failed_compile_leaves_everything_as_it_was(write, cli, tmp_path):
     ],
 )
 def test_a_command_gives_the_same_on_a_compiled_file(command, write, cli, tmp_path):
-    from click.testing import CliRunner
-
-    from ruleengine.cli.main import main
-
     source = write("rules/game.yaml", WHOLE)
     write("mod.yaml", "Unit: {imp: {attack: inherited + 1}}")
     cli("compile", "game", "-o", "game.json")
@@ -121,7 +119,7 @@ def test_a_command_gives_the_same_on_a_compiled_file(command, write, cli, tmp_pa
         written = {path: path.read_bytes() for path in (*tmp_path.glob("out.*"), *tmp_path.glob("out/*"))}
         for path in written:
             path.unlink()
-        return result.exit_code, result.output, written
+        return result.exit_code, result.output.replace(" game.json ", " game "), written
 
     expected = outcome("game")
     source.unlink()

@@ -3,7 +3,7 @@ import pytest
 from tests.core.everywhere import engine_of
 from tests.servers.games import WHOLE
 
-DIGEST = "0abcc78aeb1c15f458bd83c1bf2b0a0c1415fae3e65117e2af01ae71e073b91d"
+DIGEST = "19a9a5010aeaccc3d5431cb93cc06b9e4a767f143d5f095c1cba895b5fb11481"
 
 
 def digest_with(old, new):

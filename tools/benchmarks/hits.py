@@ -21,7 +21,7 @@ from ruleengine.api.engine import open_ruleset
 from tools.benchmarks.baselines import embers
 from tools.benchmarks.measuring import Figure, duration, race
 
-_HITS, _SLOW_HITS = 20_000, 2000
+_HITS, _SLOW_HITS = 5000, 500
 
 
 def _formula(choose: Callable[[str, str, str], str], larger: str) -> str:
@@ -90,7 +90,7 @@ def run() -> Iterator[Figure]:
         "zen-engine": lambda: list(map(in_zen, mappings)),
         "simpleeval": lambda: list(map(in_simpleeval, mappings)),
     }
-    times = race(rivals, 21)
+    times = race(rivals, 101)
     each = {name: time / (_HITS if name in ("bare", "result", "hand") else _SLOW_HITS) for name, time in times.items()}
     for name, what, goal in (("bare", "A hit, bare value", 1.0), ("result", "A hit, result object", 1.3)):
         behind = f"{duration(each[name])} against {duration(each['hand'])}"

@@ -101,8 +101,10 @@ class _EntryPrinter(FastPrinter):
         if type.name == "map" and type.key.of and type.item.numeric:
             reader = partial(_numbers_by_id, self.backend.rules.kinds[type.key.of].entities, *_range(declared), reader)
         read = f"{self.bind(reader, 'read')}({given})"
-        cases = [] if declared.required else [(self.default(declared), f"{given} is {self.bind(_UNSET, 'unset')}")]
-        cases += self.usual_forms(given, declared, read)
+        cases = self.usual_forms(given, declared, read)
+        if not declared.required:  # One test finds a record or a list that is given, and a flag is most often left out.
+            left_out = self.default(declared), f"{given} is {self.bind(_UNSET, 'unset')}"
+            cases.insert(0 if type.name == "boolean" else len(cases), left_out)
         return "".join(f"{value} if {test} else " for value, test in cases) + read
 
     def default(self, declared: Declaration) -> str:

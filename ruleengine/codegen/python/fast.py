@@ -119,11 +119,12 @@ class FastPrinter(CarefulPrinter):
                 lines += ["else:", *indented(self.block(otherwise))] if otherwise else []
                 self.unchecked |= after
                 return lines
-            case Loop(_, _, body) if any(map(self._defers, statements(body))):
+            case Loop(_, over, body) if any(map(self._defers, statements(body))):
                 self.unchecked = True  # From the pass before.
                 lines = super().action(statement)
                 self.unchecked = True
-                return lines
+                is_modifiers = len(over) == 1 and isinstance(over[0], Var)  # Most often none, so skip the iterator.
+                return [f"if {show(over[0])}:", *indented(lines)] if is_modifiers else lines
             case Loop():
                 before, lines = self.unchecked, super().action(statement)
                 self.unchecked = before  # It may have had no passes.
