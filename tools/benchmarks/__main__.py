@@ -2,10 +2,13 @@
 
 import pkgutil
 import platform
-from importlib import import_module
+from concurrent.futures import ProcessPoolExecutor
+from multiprocessing import get_context
 from pathlib import Path
 
 import click
+
+from tools.benchmarks.measuring import figures_of
 
 _SUBJECTS = [
     module.name
@@ -21,7 +24,9 @@ def main(subjects: tuple[str, ...]) -> None:
     click.echo(f"Python {platform.python_version()} on {platform.system()} {platform.machine()}\n")
     click.echo("| Work | Measured | Goal | Behind it |\n|---|---|---|---|")
     for subject in subjects or _SUBJECTS:
-        for figure in import_module(f"tools.benchmarks.{subject}").run():
+        with ProcessPoolExecutor(1, get_context("spawn")) as fresh:  # So that no subject inherits another's memory.
+            figures = fresh.submit(figures_of, subject).result()
+        for figure in figures:
             value = f"{figure.value:,.0f}" if figure.value >= 100 else f"{figure.value:.3g}"
             goal = figure.goal + ("" if figure.met else " (missed)")
             click.echo(f"| {figure.name} | {value}{figure.unit} | {goal} | {figure.detail} |")

@@ -58,7 +58,7 @@ def _hits() -> Iterator[Figure]:
         "Python": lambda: [hit(a, t, True, ours, theirs, dealt, taken) for a, t, ours, theirs, dealt, taken in calls],
     }
     assert rivals["batch"]().tolist() == rivals["C"]().tolist() == rivals["Python"]()
-    times = race(rivals, rounds=5)
+    times = race(rivals, rounds=15)
     detail = ", ".join(f"{name} {duration(seconds / _HITS)}" for name, seconds in times.items()) + " a hit"
     faster, slower = times["Python"] / times["batch"], times["batch"] / times["C"]
     yield Figure("A million mixed hits in a batch: speed against hand-written Python", faster, detail, at_least=30)
@@ -85,7 +85,7 @@ def _duels() -> Iterator[Figure]:
 
 
 def _two_cores(work: str, batch: Callable[[int], object]) -> Figure:
-    times = race({"one": lambda: batch(1), "two": lambda: batch(2)}, rounds=15, clock=time.perf_counter)
+    times = race({"one": lambda: batch(1), "two": lambda: batch(2)}, rounds=41, clock=time.perf_counter)
     detail = f"{duration(times['one'])} on one, {duration(times['two'])} on two"
     return Figure(f"{work}: speed on two cores against one", times["one"] / times["two"], detail, at_least=1.6)
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import gc
 import time
 from collections.abc import Callable, Mapping
+from importlib import import_module
 from typing import NamedTuple
 
 
@@ -27,6 +28,10 @@ class Figure(NamedTuple):
         if self.at_most is not None:
             return f"at most {self.at_most:g}{self.unit}"
         return "" if self.at_least is None else f"at least {self.at_least:g}{self.unit}"
+
+
+def figures_of(subject: str) -> list[Figure]:
+    return list(import_module(f"tools.benchmarks.{subject}").run())
 
 
 def race(

@@ -104,9 +104,11 @@ class Emitter:
         self.builder.unreachable()
 
     @contextmanager
-    def when(self, condition: Value) -> Iterator[None]:
+    def when(self, condition: Value, rarely: bool = False) -> Iterator[None]:
         then, after = self.builder.append_basic_block(), self.builder.append_basic_block()
-        self.builder.cbranch(self.cast(condition, BIT), then, after)
+        branch = self.builder.cbranch(self.cast(condition, BIT), then, after)
+        if rarely:
+            branch.set_weights([1, 100_000])
         with self._within(then, after):
             yield
         self.builder.position_at_end(after)

@@ -61,10 +61,21 @@ class ExpressionPrinter(Emitter):
             low, high = (bound.value for bound in expression.args[1:3] if isinstance(bound, Const))
             self.check_bounds(value := self.value(expression.args[0]), expression.args[0].type, low, high)
             return value
+        if expression.name in _FLOAT_INSTRUCTIONS:
+            zero = self.compute("fsub", number := self._unchecked(expression), number, type=DOUBLE)
+            self.insist(self.builder.fcmp_ordered("ord", zero, zero))
+            return number
         args = [self.value(arg) for arg in expression.args]
         if (value := self._arithmetic(expression, args)) is None:
             value = self._on_the_heap(expression, args)
         return value
+
+    def _unchecked(self, expression: Expr) -> Value:
+        """An overflow spreads through `+ - *`, so only the outermost of them looks for one."""
+        if isinstance(expression, Op) and expression.name in _FLOAT_INSTRUCTIONS:
+            operands = map(self._unchecked, expression.args)
+            return self.compute(_FLOAT_INSTRUCTIONS[expression.name], *operands, type=DOUBLE)
+        return self.value(expression)
 
     def constant(self, value: Any, type: Type) -> Value:
         if value is None or type.name in ("integer", "boolean"):
@@ -103,7 +114,7 @@ class ExpressionPrinter(Emitter):
             number = self.cast(value, DOUBLE) if type.name == "number" else self._widen(value)
             bounds = -math.inf if low is None else float(low), math.inf if high is None else float(high)
             outside = map(self.builder.fcmp_ordered, "<>", (number, number), map(DOUBLE, bounds))
-            with self.when(self.builder.or_(*outside)):
+            with self.when(self.builder.or_(*outside), rarely=True):
                 self.routine("within", number, *bounds)
 
     def _widen(self, integer: Value) -> Value:
@@ -111,8 +122,6 @@ class ExpressionPrinter(Emitter):
 
     def _arithmetic(self, op: Op, args: list[Value]) -> Value | None:
         name, type = op.name, held_as(op.type)
-        if name in _FLOAT_INSTRUCTIONS:
-            return self.routine("finite", self.compute(_FLOAT_INSTRUCTIONS[name], *args, type=DOUBLE))
         if name in _INTEGER_INSTRUCTIONS:
             return self.routine("whole", self.compute(_INTEGER_INSTRUCTIONS[name], *args))
         if name in _INTEGER_TESTS:

@@ -34,8 +34,8 @@ class Job:
         self.image = Image(batch.reader.rules, self.kernel.content)
         self.cells = {name: np.empty(batch.count, np.int64) for name in batch.pipeline.outputs}
         self._held = [*(slot(self.image) for slot in feed.slots), *self.cells.values()]
-        self.slots = np.array([each.ctypes.data if isinstance(each, np.ndarray) else each for each in self._held])
-        self.parts = [self.kernel.constants, *self.image.parts]
+        slots = np.array([each.ctypes.data if isinstance(each, np.ndarray) else each for each in self._held])
+        self.parts = [slots, self.kernel.constants, *self.image.parts]
         self._next_row = 0
         self._lock = Lock()
 
@@ -90,7 +90,7 @@ class Worker:
         while True:
             heap = self._heap
             heap[FREE], heap[END] = len(heap) - self._arena, len(heap)
-            reached = self.job.kernel.machine.run_rows(heap.ctypes.data, self.job.slots.ctypes.data, start, stop)
+            reached = self.job.kernel.machine.run_rows(heap.ctypes.data, self._slots.ctypes.data, start, stop)
             self.take(heap, slice(start, reached))
             if heap[FREE] <= heap[END]:
                 return reached
@@ -99,7 +99,9 @@ class Worker:
             start = reached
 
     def _allocate(self, arena: int) -> None:
-        size = sum(map(len, self.job.parts))
-        whole = np.empty(size + arena, np.int64)
-        np.concatenate(self.job.parts, out=whole[:size])
-        self._heap, self._arena = whole[len(self.job.kernel.constants) :], arena
+        """Each thread has its own copy of all that it reads, so that no cache line is shared with one that writes."""
+        slots, constants, *_ = parts = self.job.parts
+        size = sum(map(len, parts))
+        self._slots = np.empty(size + arena, np.int64)
+        np.concatenate(parts, out=self._slots[:size])
+        self._heap, self._arena = self._slots[len(slots) + len(constants) :], arena

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator
 from itertools import count
 from threading import Lock
@@ -22,6 +23,7 @@ from ruleengine.model.rules import Pipeline, Rules
 from ruleengine.model.trees import Formula
 from ruleengine.model.types import Type
 from ruleengine.semantics.limits import RUN_WORK, deep_stack
+from ruleengine.semantics.numbers import MAX_INTEGER
 
 
 class Kernel(NamedTuple):
@@ -123,13 +125,23 @@ class _RowPrinter(FunctionPrinter):
             return self.builder.icmp_unsigned("!=", self.builder.load(self._in_column(BYTE)), BYTE(0))
         cell = self.builder.load(self._in_column())
         if shape.how == "numbers":
-            self.routine("finite" if shape.type.name == "number" else "whole", cell)
-            self.check_bounds(cell, shape.type, *shape.bounds)
+            with self.when(self._is_doubtful(cell, shape), rarely=shape.type.name == "integer"):
+                self.routine("finite" if shape.type.name == "number" else "whole", cell)
+                self.check_bounds(cell, shape.type, *shape.bounds)
         if shape.how != "choices":
             return cell
         choices = self._slot()
         self.insist(self.builder.icmp_unsigned("<", cell, self.read(choices)))
         return self.read(self.compute("add", choices, 1), cell)
+
+    def _is_doubtful(self, cell: Value, shape: Shape) -> Value:
+        """One test clears nearly every integer."""
+        if shape.type.name == "number":
+            return True
+        low, high = shape.bounds
+        low = -MAX_INTEGER if low is None else min(max(-MAX_INTEGER, math.ceil(low)), MAX_INTEGER + 1)
+        high = MAX_INTEGER if high is None else max(min(MAX_INTEGER, math.floor(high)), -MAX_INTEGER - 1)
+        return self.builder.or_(self.compare("<", cell, low), self.compare(">", cell, high))
 
     def _entries(self, parts: list[Value], width: int) -> Value:
         """Every entry is written, and one that is left out is then overwritten, so that nothing branches."""
