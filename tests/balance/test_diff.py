@@ -1,0 +1,68 @@
+import json
+
+import pytest
+
+pytestmark = pytest.mark.usefixtures("game")
+
+
+def test_flips_come_first_then_whole_numbers_then_the_rest(cli, write):
+    text = cli("diff", "game", "--overlay", write("mod.yaml", "counter: {foot: {horse: 2.6}}")).stdout
+    in_order = [
+        "counter[foot, horse]: 1 (default) -> 2.6  mod.yaml:1",
+        "wins (a=pike, b=knight): wins true, not false",
+        'parts at "counter" of hit: damage 26, not 10',
+        "hits to kill (a=pike, b=knight): 3 hits, not 9",
+        "damage (a=pike, b=knight): damage 24, not 8 (+200%)",
+        "4 of 14 results change.",
+    ]
+    places = [text.index(line) for line in in_order]
+    assert places == sorted(places)
+
+
+def test_an_edit_that_changes_no_result(cli, game):
+    cli("compile", "game", "-o", "old.json")
+    assert cli("diff", "old.json", "game", "--exit-code").stdout == "Nothing was edited, and no result changes.\n"
+    game("health: 72", "health: 71")
+    text = cli("diff", "old.json", "game", "--exit-code").stdout
+    assert "72 -> 71" in text and "No result changes: all 14 are the same." in text
+    game("health: 71", "health: 60")
+    cli("diff", "old.json", "game", "--exit-code", exits=1)
+    cli("diff", "old.json", "game")
+
+
+def test_added_and_removed_entities_against_a_commit(cli, game, commit):
+    commit()
+    game("pike:", "spear:")
+    data = json.loads(cli("diff", "game", "--against", "HEAD", "--format", "json", "--exit-code", exits=1).stdout)
+    assert {(edit["what"], edit["new"] is None) for edit in data["edits"]} == {("Unit.pike", True), ("Unit.spear", False)}
+    assert data["summary"] == "0 of 4 results change; 10 new; 10 gone."
+    assert "no commit `nowhere`" in cli("diff", "game", "--against", "nowhere", exits=1).stderr
+
+
+def test_a_new_or_mended_ruleset_has_nothing_to_compare_with(cli, game, commit, write):
+    game("attack: 10", "attack: oops")
+    commit()
+    game("attack: oops", "attack: 10")
+    write("rules/heir.yaml", "{format: 1, base: game.yaml}")
+    assert "doesn't load at HEAD" in cli("diff", "game", "--against", "HEAD").stdout
+    assert "new since HEAD" in cli("diff", "heir", "--against", "HEAD").stdout
+
+
+def test_a_changed_stage_a_new_error_and_a_flipped_law(cli, write):
+    write("content/laws.yaml", "laws: [{name: pikes hurt, holds: 'hit(Unit.pike, Unit.knight).damage > 0'}]")
+    mod = write("mod.yaml", "pipelines: {hit: {stages: [{name: armour, subtract: 10}]}}")
+    text = cli("diff", "game", "--overlay", mod).stdout
+    assert "pikes hurt: now fails" in text and "an error (" in text and 'parts at "armour" of hit' in text
+
+
+def test_markdown_fits_in_a_comment_however_large_the_change(cli, write):
+    ids = [f"{'long_' * 30}{n}" for n in range(40)]
+    write("content/more.yaml", "Unit:\n" + "".join(f"  {id}: {{extends: pike, health: 99}}\n" for id in ids))
+    mod = write("mod.yaml", "Unit:\n" + "".join(f"  {id}: {{attack: {n + 20}}}\n" for n, id in enumerate(ids)))
+    text = cli("diff", "game", "--overlay", mod, "--format", "markdown", "--all").stdout
+    assert 20_000 < len(text.encode()) < 65_536 and "more." in text
+
+
+@pytest.mark.parametrize("arguments", [["game"], ["game", "game", "--against", "HEAD"]])
+def test_wrong_calls(cli, arguments):
+    assert "OLD and NEW" in cli("diff", *arguments, exits=2).stderr

@@ -1,0 +1,101 @@
+"""A table of 1,000 x 1,000 Dawn of Embers hits to CSV, against a hand-written loop that writes the same file.
+
+Ours is the whole command, run in this process: it reads and checks the YAML, generates its code and writes the file.
+The loop is given its units ready-made. Attacks are fractional, so most numbers in a row differ. Memory is the most
+that Python holds while the file is written, over what the loaded ruleset takes.
+
+The last figure says whether a native batch would pay: what a new process spends to start one with a warm cache, over
+all the time that the hits take in generated Python.
+"""
+
+from __future__ import annotations
+
+import csv
+import io
+import random
+import subprocess
+import sys
+import tempfile
+import time
+import tracemalloc
+from collections.abc import Iterator
+from contextlib import redirect_stderr
+from functools import partial
+from pathlib import Path
+
+from ruleengine.analysis.reports import open_report
+from ruleengine.analysis.tables.layout import Layout
+from ruleengine.analysis.tables.streams import write_csv
+from ruleengine.api.engine import Engine, open_ruleset
+from ruleengine.cli.main import main
+from tools.benchmarks.baselines import embers
+from tools.benchmarks.measuring import Figure, duration, race
+
+_UNITS, _REPORT = 1000, "damage per hit"
+_RULES = """
+format: 1
+base: dawn_of_embers.yaml
+content: [../units.yaml]
+reports:
+  - name: a tenth
+    for: {attacker: "[u for u in Unit if u.cost <= 100]", target: Unit}
+    show: hit(attacker, target).damage
+"""
+_ONE_HIT = "import ruleengine; ruleengine.load('dawn_of_embers').pipeline('hit'){}(attacker='knight', target='house')"
+
+
+def write_project(folder: Path, units: int = _UNITS) -> Path:
+    """Dawn of Embers with made-up units, so that it has `units` in all."""
+    pick, lines = random.Random(1), ["Unit:"]
+    for n in range(units - len(open_ruleset("dawn_of_embers").rules.kinds["Unit"].entities)):
+        role = pick.choice(["infantry", "cavalry", "ranged", "mage", "siege", "building"])
+        damage_type, armour_class = pick.choice(["melee", "ranged", "fire"]), pick.choice(["light", "heavy"])
+        numbers = f"attack: {pick.randint(100, 600) / 10}, defense: {pick.randint(0, 1200) / 100}, cost: {n + 13}"
+        fields = f"role: {role}, damage_type: {damage_type}, armour_class: {armour_class}, {numbers}"
+        lines.append(f"  unit_{n}: {{extends: guessed, {fields}}}")
+    (folder / "units.yaml").write_text("\n".join(lines) + "\n")
+    (folder / "rules").mkdir()
+    (folder / "rules/large.yaml").write_text(_RULES)
+    return folder / "rules/large.yaml"
+
+
+def _by_hand(units: dict[str, embers.Unit], path: Path) -> None:
+    with path.open("w", newline="") as file:
+        writer = csv.writer(file, lineterminator="\n")
+        writer.writerow(["attacker", *units])
+        for id, attacker in units.items():
+            writer.writerow([id, *(repr(embers.hit(attacker, target)).removesuffix(".0") for target in units.values())])
+
+
+def _by_command(rules: Path, path: Path) -> None:
+    with redirect_stderr(io.StringIO()):
+        main(["table", str(rules), _REPORT, "-o", str(path)], standalone_mode=False)
+
+
+def _peak_bytes(engine: Engine, report: str, path: Path) -> tuple[int, int]:
+    layout = Layout(open_report(engine, report))
+    with path.open("w") as out:
+        tracemalloc.start()
+        write_csv(layout, out)
+        peak = tracemalloc.get_traced_memory()[1]
+        tracemalloc.stop()
+    return peak, len(layout.view.down)
+
+
+def run() -> Iterator[Figure]:
+    with tempfile.TemporaryDirectory() as scratch:
+        rules, ours, theirs = write_project(Path(scratch)), Path(scratch, "ours.csv"), Path(scratch, "theirs.csv")
+        engine = open_ruleset(rules)
+        units, view = embers.roster(engine.rules, "Unit", embers.Unit), open_report(engine, _REPORT)
+        rivals = {"ours": partial(_by_command, rules, ours), "hand": partial(_by_hand, units, theirs)}
+        times = race({**rivals, "hits": lambda: all(map(view.bare_row, view.down))}, 5)
+        assert ours.read_bytes() == theirs.read_bytes()
+        (whole, _), (part, rows) = (_peak_bytes(engine, report, ours) for report in (_REPORT, "a tenth"))
+    name, detail = "A table of 1,000 x 1,000 hits to CSV", f"{duration(times['ours'])} against {duration(times['hand'])}"
+    yield Figure(f"{name}: time over a hand-written loop", times["ours"] / times["hand"], detail, at_most=2)
+    yield Figure(f"{name}: memory over that of {rows} rows", whole / part, f"{whole / 1e6:.2f} MB", at_most=1.5)
+    commands = {how: [sys.executable, "-c", _ONE_HIT.format(how)] for how in ("", ".batch")}
+    starts = race({how: partial(subprocess.check_call, each) for how, each in commands.items()}, 5, time.perf_counter)
+    start = starts[".batch"] - starts[""]
+    detail = f"{duration(start)} against {duration(times['hits'])}"
+    yield Figure("Starting numba: time over that table's million hits in Python", start / times["hits"], detail)
