@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
@@ -13,6 +14,7 @@ from ruleengine.model.types import BOOLEAN, INTEGER, NOTHING, NUMBER, Type, list
 if TYPE_CHECKING:
     from ruleengine.checker.formulas import FormulaChecker
 
+_CLOSERS = re.compile(r"[\s)]*\)")  # The brackets around an operand are part of its operation's text.
 _ARITHMETIC = {"+": "add", "-": "subtract", "*": "multiply", "/": "divide", "//": "floor_divide", "**": "power"}
 _TESTS = {"==": "equal", "!=": "unequal", "<": "less", "<=": "less_equal", ">": "greater", ">=": "greater_equal"}
 
@@ -53,7 +55,8 @@ def chain(checker: FormulaChecker, node: Node) -> Node:
             result = _concatenation(checker, result, right)
         else:
             result = arithmetic(checker, _ARITHMETIC[symbol], result, right)
-        result = replace(bindings.shallow(result, step), start=node.start, end=right.end)
+        closers = _CLOSERS.match(checker.formula.text, right.end, node.end)
+        result = replace(bindings.shallow(result, step), start=node.start, end=closers.end() if closers else right.end)
     return bindings.around(result)
 
 

@@ -60,7 +60,7 @@ def _sheet(path: Path) -> Sheet:
         delimiter, text = stated[1], text[stated.end() :]
     else:
         delimiter = max(_DELIMITERS, key=lambda each: _fit(text, each))
-    reader = csv.reader(io.StringIO(text), delimiter=delimiter, strict=True)
+    reader = csv.reader(io.StringIO(text), delimiter=delimiter, strict=True, skipinitialspace=True)
     rows: list[list[str]] = []
     try:
         rows.extend([from_csv_text(cell) for cell in row] for row in reader)

@@ -168,7 +168,7 @@ class _Merger:
 
     def same(self, place: Place, typed: str, known: str, decimal: str = ".") -> bool:
         """Whether two texts mean the same, as `150%` and `1.5` do."""
-        if typed == known or typed.splitlines() == known.splitlines():
+        if typed.strip().splitlines() == known.strip().splitlines():
             return True
         type = self.grids.declaration(place).type
         try:

@@ -6,6 +6,7 @@ import re
 import pytest
 
 import ruleengine
+from ruleengine.api.engine import open_ruleset
 from tests.loading.conftest import GAME
 
 CLEAN = "Unit:\n  imp: {attack: 3, title: Бес 小鬼}\n  ogre:\n    attack: 9\n    armour: heavy\nsoak:\n  heavy: 1.5\n"
@@ -140,3 +141,9 @@ def test_damaged_files_load_or_give_a_placed_error(game, write):
             assert str(error) and (error.diagnostics[0].span or "`hit`" in error.message)
         write(name, files[name])
     assert 400 < refused < 600
+
+
+def test_a_part_of_a_formula_is_quoted_with_its_brackets(game):
+    game(stages="- {name: s, add: 2 * (3 + (damage)) / 4}")
+    formula = open_ruleset("game").rules.pipelines["hit"].stages[-1].formula
+    assert formula.quote(formula.tree.args[0]) == "2 * (3 + (damage))"

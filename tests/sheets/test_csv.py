@@ -140,3 +140,8 @@ def test_a_broken_law_is_a_warning(edit, cli, write):
 
 def test_text_stays_text(edit):
     assert ",'=1+1\n" in Path("out/Unit.csv").read_text()
+
+
+def test_a_space_after_each_comma_changes_no_text(edit, cli, write):
+    write("out/Unit.csv", Path("out/Unit.csv").read_text().replace(",", ", ").encode())
+    assert cli("import", "game", "out").output == "nothing to change\n"

@@ -1,0 +1,1 @@
+"""Plants faults in the bundled games, to measure how many an audit finds."""
