@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from playwright.sync_api import Browser, sync_playwright
+from playwright.sync_api import Browser, Locator, Page, sync_playwright
 
 from ruleengine.locations import BUNDLED
 
@@ -45,3 +45,12 @@ def chromium() -> Iterator[Browser]:
         raise RuntimeError("`chromium` is not on the PATH")
     with sync_playwright() as playwright, playwright.chromium.launch(executable_path=path, args=_OFFLINE) as browser:
         yield browser
+
+
+def heat_cell(page: Page, row: str, column: str) -> Locator:
+    return page.locator(f'.heat [role=gridcell][title^="{row} → {column}:"]')
+
+
+def sheet_cell(page: Page, row: int, column: int) -> Locator:
+    """By place, from 0, once its value has come."""
+    return page.locator(f'.sheet [aria-rowindex="{row + 2}"] [role=gridcell][aria-colindex="{column + 2}"][class]')

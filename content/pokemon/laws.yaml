@@ -21,6 +21,14 @@ laws:
   - name: a higher stage is a higher stat
     for: {stat: [1, 20, 100, 400], stage: "range(-6, 6)"}
     holds: 1 <= staged(stat, stage) <= staged(stat, stage + 1)
+  - name: rounding never makes a stage and its opposite a gain
+    for: {stat: "range(20, 40)", stage: "range(-6, 7)"}
+    holds: staged(staged(stat, stage), -stage) <= stat
+  - name: a critical hit adds no more than good weather does
+    for: *moves
+    holds: >
+      mean(hit(level, stat, 100, 80, category, Type.fire, [], [], critical=true).damage)
+      <= mean(hit(level, stat, 100, 80, category, Type.fire, [], [], weather=Weather.sun).damage)
   - name: the highest roll is under a quarter above the mean
     for: *moves
     holds: >

@@ -2,6 +2,11 @@ laws:
   - name: the day favours the lawful, and the night the chaotic
     for: &pairs {a: Side, b: Side}
     holds: a.alignment.sign * (strike(a, b, true, 25).damage - strike(a, b, true, -25).damage) >= 0
+  - name: the day gives as much as the night takes
+    for: {damage: "range(1, 31)", alignment: Alignment}
+    holds: >
+      sum(strike(Side(max_hp=1, alignment=alignment, weapon=Weapon(damage=damage, strikes=1, type=DamageType.blade)),
+      Side(max_hp=1), true, lawful_bonus).damage - damage for lawful_bonus in [-25, 25]) == 0
   - name: the fearless are never the worse for the time of day
     for: {a: Side, b: Side, lawful_bonus: [-25, 25]}
     holds: strike(Side(a, fearless=true), b, true, lawful_bonus).damage >= strike(a, b).damage
@@ -27,6 +32,9 @@ laws:
   - name: aim is never worse in attack
     for: *pairs
     holds: strike(a, b, true).to_hit >= strike(a, b, false).to_hit
+  - name: many small strikes drain no more than one large one
+    for: {a: Side, b: Side, removed: "range(1, 4)"}
+    holds: 2 * drain(a, b, removed) <= drain(a, b, 2 * removed)
 
   - name: at most one side dies
     for: &duels  # Berserk duels are left out, being thirty times the work.

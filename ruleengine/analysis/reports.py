@@ -122,13 +122,13 @@ class ReportView:
         labels = [label(column) for column in self.across[columns]]
         return [self.cell((row, own[label]), marks) if label in own else None for label in labels]
 
-    def block(self, rows: slice, columns: slice, marks: bool = True) -> list[list[Cell | None]]:
-        """A part of a grid, by places in `down` and `across`."""
-        return [self.row(row, columns, marks) for row in self.down[rows]]
+    @property
+    def is_whole_grid(self) -> bool:
+        return self.is_grid and not self._filters and not self._ragged
 
     def bare_row(self, row: Any) -> list[Any] | None:
         """Just the values of a whole row, which is far faster than `row`. None if it has a gap or an error."""
-        if self._filters or self._ragged:
+        if not self.is_whole_grid:
             return None
         try:
             return list(map(self.show, repeat(row), self.across))

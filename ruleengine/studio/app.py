@@ -37,6 +37,7 @@ _QUESTIONS: dict[str, Question] = {
     "review": grids.review,
     "examples": checks.examples,
     "laws": checks.laws,
+    "tune": jobs.run_tune,
     "audit": jobs.run_audit,
     "preview": saves.preview,
 }

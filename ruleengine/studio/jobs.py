@@ -11,23 +11,29 @@ from typing import Any
 from flask import Response
 
 from ruleengine.analysis.audit import Finding, audit
+from ruleengine.analysis.tuning import proposals
 from ruleengine.api.engine import Engine
 from ruleengine.diagnostics import RuleError
+from ruleengine.editing.edits import label
+from ruleengine.loading.data import number_in
+from ruleengine.semantics.spelling import spell
 from ruleengine.studio.arguments import as_arguments
 from ruleengine.studio.cancelling import Cancelled
 from ruleengine.studio.drafts import Draft
 from ruleengine.studio.faults import place, shown
+from ruleengine.studio.grids import own_text
 
-Progress = Callable[[str, float], None]
+Progress = Callable[[str, float | None], None]  # The share that is done is None when nobody knows.
 _BEAT = 0.2  # Seconds between lines. Only a write shows that the page has gone.
 
 
 def stream(work: Callable[[Progress], Any]) -> Response:
     """Lines of `{task, share}`, and then one of `{result}` or `{diagnostics}`."""
     outcome: Future[Any] = Future()
-    latest, abandoned = {"task": "", "share": 0.0}, Event()
+    latest: dict[str, Any] = {"task": "", "share": 0.0}
+    abandoned = Event()
 
-    def progress(task: str, share: float) -> None:
+    def progress(task: str, share: float | None) -> None:
         if abandoned.is_set():
             raise Cancelled
         latest.update(task=task, share=share)
@@ -50,6 +56,39 @@ def stream(work: Callable[[Progress], Any]) -> Response:
             abandoned.set()
 
     return Response(lines(), mimetype="application/x-ndjson")
+
+
+def run_tune(draft: Draft, vary: str, step: str, low: str, high: str) -> Response:
+    """Numbers are as typed, and a blank one is left to the search. Each of `changes` is an edit for the draft."""
+    size, least, most = _number(step, "step"), _number(low, "from"), _number(high, "to")
+    if (least is None) != (most is None):
+        raise RuleError.of("bad-input", "give both ends of the range, or neither")
+    bounds = None if least is None or most is None else (least, most)
+
+    def work(progress: Progress) -> dict[str, Any]:
+        def show(best: proposals.Progress) -> None:
+            progress(f"{best.tries:,} tries, with {best.broken_laws} of the laws still broken", None)
+
+        proposal, saved = proposals.tune(draft.resolved, [vary], step=size, bounds=bounds, progress=show), draft.saved
+        return {
+            "changes": [
+                {"place": at, "text": spell(new), "was": own_text(saved.grids, at), "label": label(at), "old": old}
+                for at, old, new in proposal.changes
+            ],
+            "mended": proposal.mended,
+            "broken": [
+                {"name": each.law.name, "detail": each.complaint, "source": place(each.law.span)}
+                for each in proposal.broken
+            ],
+        }
+
+    return stream(work)
+
+
+def _number(text: str, name: str) -> float | None:
+    if (number := number_in(text.strip())) is None and text.strip():
+        raise RuleError.of("bad-input", f"`{name}` must be a number, not `{text}`", help="write it as `0.05` or `5%`")
+    return number
 
 
 def run_audit(draft: Draft) -> Response:

@@ -6,7 +6,7 @@ from typing import Any
 
 from ruleengine.api.engine import Engine
 from ruleengine.diagnostics import RuleError
-from ruleengine.model.rules import Pipeline
+from ruleengine.model.rules import Pipeline, Rules
 from ruleengine.model.types import Type
 from ruleengine.model.values import Declaration
 from ruleengine.studio.arguments import as_arguments, first_arguments
@@ -34,7 +34,15 @@ def outline(saved: Version) -> dict[str, Any]:
         "reports": list(rules.reports or rules.tables),
         "sheets": saved.grids.names,
         "editable": saved.grids.editable,
+        "tunable": _tunable(rules),
     }
+
+
+def _tunable(rules: Rules) -> list[str]:
+    """What `tune` may vary, as it names them."""
+    named = {name: table.declaration for name, table in rules.tables.items()}
+    named |= {f"{kind.name}.{name}": field for kind in rules.kinds.values() for name, field in kind.fields.items()}
+    return [name for name, each in (named | rules.constants).items() if each.type.numeric and not each.takes]
 
 
 def declaration(declared: Declaration) -> dict[str, Any]:

@@ -6,6 +6,8 @@ import openpyxl
 import pytest
 
 import ruleengine
+from ruleengine.analysis.tables import bulk
+from ruleengine.codegen.native.jobs import Job
 
 pytestmark = pytest.mark.usefixtures("game")
 
@@ -89,3 +91,15 @@ def test_a_report_is_what_the_server_gets(cli):
     _, *targets = next(rows)
     for attacker, *cells in rows:
         assert list(map(float, cells)) == [damage(attacker=attacker, target=target) for target in targets]
+
+
+@pytest.mark.parametrize("report", ["hits to kill", "equal cost fight", "edges", "failing"])
+def test_a_long_table_goes_to_machine_code_and_is_the_same(cli, write, monkeypatch, report):
+    pairs = "for: {a: 'range(-3, 4)', b: '[-0.5, 0, 2]'}"
+    more = f"reports: [{{name: edges, {pairs}, show: a * b}}, {{name: failing, {pairs}, show: 1 / (a + b) > 0}}]"
+    command = "table", "dawn_of_embers_counters", report, "--overlay", write("more.yaml", more), "--format", "csv"
+    in_python, run, blocks = cli(*command, exits=int(report == "failing")), Job.run, []
+    monkeypatch.setattr(bulk, "PAYS_SECONDS", 0)
+    monkeypatch.setattr(Job, "run", lambda *arguments: blocks.append(run(*arguments)) or blocks[-1])
+    assert cli(*command, exits=in_python.exit_code).output == in_python.output
+    assert [block is None for block in blocks] == [report == "failing"]

@@ -4,8 +4,8 @@ Ours is the whole command, run in this process: it reads and checks the YAML, ge
 The loop is given its units ready-made. Attacks are fractional, so most numbers in a row differ. Memory is the most
 that Python holds while the file is written, over what the loaded ruleset takes.
 
-The last figure says whether a native batch would pay: what a new process spends to start one with a warm cache, over
-all the time that the hits take in generated Python.
+Those hits are too quick to repay starting numba. A table of fights does repay it, and the last figure is that whole
+command in a new process, with the extra `fast` and a warm cache, against the same with numba hidden.
 """
 
 from __future__ import annotations
@@ -41,7 +41,7 @@ reports:
     for: {attacker: "[u for u in Unit if u.cost <= 100]", target: Unit}
     show: hit(attacker, target).damage
 """
-_ONE_HIT = "import ruleengine; ruleengine.load('dawn_of_embers').pipeline('hit'){}(attacker='knight', target='house')"
+_COMMAND = "import sys; {}; from ruleengine.cli.main import main; main()"
 
 
 def write_project(folder: Path, units: int = _UNITS) -> Path:
@@ -86,16 +86,26 @@ def run() -> Iterator[Figure]:
     with tempfile.TemporaryDirectory() as scratch:
         rules, ours, theirs = write_project(Path(scratch)), Path(scratch, "ours.csv"), Path(scratch, "theirs.csv")
         engine = open_ruleset(rules)
-        units, view = embers.roster(engine.rules, "Unit", embers.Unit), open_report(engine, _REPORT)
-        rivals = {"ours": partial(_by_command, rules, ours), "hand": partial(_by_hand, units, theirs)}
-        times = race({**rivals, "hits": lambda: all(map(view.bare_row, view.down))}, 5)
+        units = embers.roster(engine.rules, "Unit", embers.Unit)
+        times = race({"ours": partial(_by_command, rules, ours), "hand": partial(_by_hand, units, theirs)}, 5)
         assert ours.read_bytes() == theirs.read_bytes()
         (whole, _), (part, rows) = (_peak_bytes(engine, report, ours) for report in (_REPORT, "a tenth"))
     name, detail = "A table of 1,000 x 1,000 hits to CSV", f"{duration(times['ours'])} against {duration(times['hand'])}"
     yield Figure(f"{name}: time over a hand-written loop", times["ours"] / times["hand"], detail, at_most=2)
     yield Figure(f"{name}: memory over that of {rows} rows", whole / part, f"{whole / 1e6:.2f} MB", at_most=1.5)
-    commands = {how: [sys.executable, "-c", _ONE_HIT.format(how)] for how in ("", ".batch")}
-    starts = race({how: partial(subprocess.check_call, each) for how, each in commands.items()}, 5, time.perf_counter)
-    start = starts[".batch"] - starts[""]
-    detail = f"{duration(start)} against {duration(times['hits'])}"
-    yield Figure("Starting numba: time over that table's million hits in Python", start / times["hits"], detail)
+    yield _fights()
+
+
+def _fights() -> Figure:
+    with tempfile.TemporaryDirectory() as scratch:
+        arguments = "table", str(write_project(Path(scratch), 400)), "equal cost fight", "--format", "csv"
+        files = {}
+
+        def table(first: str) -> None:
+            files[first] = subprocess.check_output([sys.executable, "-c", _COMMAND.format(first), *arguments])
+
+        rivals = {"native": partial(table, "pass"), "Python": partial(table, "sys.modules['numba'] = None")}
+        times = race(rivals, 2, time.perf_counter)
+    assert len(set(files.values())) == 1
+    detail = f"{duration(times['native'])} against {duration(times['Python'])}"
+    return Figure("A table of 400 x 400 fights to CSV: speed with numba", times["Python"] / times["native"], detail)

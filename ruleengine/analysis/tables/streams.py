@@ -9,6 +9,7 @@ from typing import Any, TextIO
 
 from ruleengine.analysis.cases import label
 from ruleengine.analysis.reports import Cell
+from ruleengine.analysis.tables.bulk import bare_rows
 from ruleengine.analysis.tables.layout import Layout, Line, printable
 from ruleengine.model.values import plain
 from ruleengine.sheets.safe_cells import csv_text
@@ -23,8 +24,7 @@ def write_csv(layout: Layout, out: TextIO) -> None:
         writer.writerows([*map(_field, cell.case), _cell_field(cell)] for cell in cells)
         return
     writer.writerow([view.names[0], *map(_field, view.across)])
-    for row in view.down:
-        values = view.bare_row(row)
+    for row, values in zip(view.down, bare_rows(view), strict=True):
         if values is None:
             values = list(map(_cell_field, layout.noted(Line([], view.row(row, marks=False))).cells))
         else:

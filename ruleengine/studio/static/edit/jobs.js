@@ -43,7 +43,7 @@ export function JobBar({ job, caption, question, disabled, children }) {
   const { running, task, share, cancelled, diagnostics } = job.state.value;
   return html`<div class="settings job">
       ${running
-        ? html`<progress value=${share} aria-label="Progress" />
+        ? html`<progress value=${share ?? undefined} aria-label="Progress" />
             <span class="muted"><${Prose} text=${sentence(task)} /></span>
             <button type="button" onClick=${() => job.control.abort()}>Cancel</button>`
         : html`${children} ${cancelled && html`<span class="muted">Cancelled.</span>`}

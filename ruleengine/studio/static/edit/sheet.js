@@ -15,8 +15,8 @@ const START = { row: 0, column: 0 };
 const isNumeric = (text) => /^[-+]?[\d.,]+(e[-+]?\d+)?%?$/.test(text);
 
 function measure({ rows, columns, lengths, headings, across }, width) {
-  const headWidth = Math.min(Math.max(roomFor([...rows, headings.join(", ") + across + "   "]) + 28, 96), 300);
-  const needs = columns.map((name, at) => Math.min(Math.max(roomFor([name]), 7.2 * (lengths[at] ?? 0), 40) + 20, columns.length > 1 ? 280 : 900));
+  const headWidth = Math.min(Math.max(1.1 * roomFor([...rows, headings.join(", ") + across + "   "]) + 30, 96), 300);
+  const needs = columns.map((name, at) => Math.min(Math.max(roomFor([name]) + 4, 7.6 * (lengths[at] ?? 0), 40) + 26, columns.length > 1 ? 280 : 900));
   const spare = Math.max(0, width - headWidth - needs.reduce((sum, need) => sum + need, 0)) / columns.length;
   const widths = needs.map((need) => Math.floor(need + Math.min(spare, columns.length > 1 ? 60 : 240)));
   return { rowCount: rows.length, rowHeight: ROW_HEIGHT, widths, headWidth, headHeight: HEAD_HEIGHT };
