@@ -72,7 +72,9 @@ def test_a_finding_has_a_place_a_replay_and_a_waiver(audit, code, old, new, says
 
 
 def test_a_cell_that_a_floor_always_hides(audit):
-    game = GAME.replace("a.attack * count", "a.attack").replace("horse: 2", "horse: 0.5").replace("least: 1", "least: 11")
+    game = (
+        GAME.replace("a.attack * count", "a.attack").replace("horse: 2", "horse: 0.5").replace("least: 1", "least: 11")
+    )
     [finding] = audit(game)["diagnostics"]
     assert finding["code"] == "dead-cell" and "never changes a result" in finding["message"]
 
@@ -89,7 +91,7 @@ def test_an_unbounded_number_goes_to_a_hundred_times_the_content(audit):
 
 @pytest.mark.parametrize(
     ("old", "new", "code"),
-    [("{foot: {horse: 2}}", "{}", "dead-stage"), ("at_least: 1", "repeat: count * 100000, add: 1", "run-limit")],
+    [("{foot: {horse: 2}}", "{}", "dead-stage"), ("at_least: 1", "repeat: count * count * 50, add: 1", "run-limit")],
 )
 def test_notes(audit, old, new, code):
     found = audit(GAME.replace(old, new), "--strict")["diagnostics"]

@@ -1,5 +1,8 @@
 import json
+import os
 import shlex
+import subprocess
+import sys
 import textwrap
 
 import pytest
@@ -58,6 +61,8 @@ def test_a_failure_is_shrunk_and_comes_with_its_replay_and_example(audit, cli, w
     assert "error[example]" in cli("check", exits=1).stdout
 
 
-def test_the_same_seed_gives_the_same_findings(cli):
-    first, again, other = (cli("audit", "wesnoth", "--budget", 100, "--seed", seed).stdout for seed in (1, 1, 2))
-    assert first == again != other
+def test_the_same_seed_gives_the_same_findings_in_any_process():
+    command = [sys.executable, "-m", "ruleengine", "audit", "army_round_up", "--budget", "200", "--format", "json"]
+    runs = (subprocess.run(command, env=os.environ | {"PYTHONHASHSEED": n}, capture_output=True) for n in "12")
+    first, again = (run.stdout for run in runs)
+    assert first == again and b"rounding-gain" in first

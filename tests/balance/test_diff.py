@@ -34,7 +34,10 @@ def test_added_and_removed_entities_against_a_commit(cli, game, commit):
     commit()
     game("pike:", "spear:")
     data = json.loads(cli("diff", "game", "--against", "HEAD", "--format", "json", "--exit-code", exits=1).stdout)
-    assert {(edit["what"], edit["new"] is None) for edit in data["edits"]} == {("Unit.pike", True), ("Unit.spear", False)}
+    assert {(edit["what"], edit["new"] is None) for edit in data["edits"]} == {
+        ("Unit.pike", True),
+        ("Unit.spear", False),
+    }
     assert data["summary"] == "0 of 4 results change; 10 new; 10 gone."
     assert "no commit `nowhere`" in cli("diff", "game", "--against", "nowhere", exits=1).stderr
 

@@ -26,7 +26,10 @@ AWKWARD = {
             "outputs": {"delete": "number", "var": "text"},
             "stages": [
                 {"name": TEXT, "require": "this.constructor > 0", "message": TEXT},
-                {"name": "s", "let": {"delete": "this.constructor + get(new, Map.constructor, 0)", "var": "this.class"}},
+                {
+                    "name": "s",
+                    "let": {"delete": "this.constructor + get(new, Map.constructor, 0)", "var": "this.class"},
+                },
             ],
         }
         for name in ("class", "digest", "then", "eval")
@@ -70,14 +73,18 @@ def test_bad_inputs_are_named(node):
 def test_seeds_and_collections(node):
     rules, armies = ruleengine.load("army"), {"attackers": {"militia": 137}, "defenders": {"spearman": 30, "knight": 9}}
     as_maps = "attackers: new Map([['militia', 137]]), defenders: {knight: 9, spearman: 30}"
-    digest, *results = node("army", f"[rules.digest, ...[5, 5n, 2n ** 64n - 1n].map(seed => rules.clash({{{as_maps}, seed}}))]")
+    digest, *results = node(
+        "army", f"[rules.digest, ...[5, 5n, 2n ** 64n - 1n].map(seed => rules.clash({{{as_maps}, seed}}))]"
+    )
     assert digest == rules.digest
     assert results == [rules.pipeline("clash")(**armies, seed=seed)._asdict() for seed in (5, 5, 2**64 - 1)]
 
 
 def test_awkward_names_and_text_stay_what_they_are(node, write):
     write("rules/game.yaml", json.dumps(AWKWARD))
-    calls = "[rules.class, rules.digest$, rules.then$, rules.eval].map(f => f({this: 'prototype', new: {constructor: 3}}))"
+    calls = (
+        "[rules.class, rules.digest$, rules.then$, rules.eval].map(f => f({this: 'prototype', new: {constructor: 3}}))"
+    )
     refused = "fault(() => rules.class({this: {extends: 'prototype', constructor: 0}}))"
     *results, (code, message) = node("game", f"[...{calls}, {refused}]")
     assert results == [{"delete": 5, "var": TEXT}] * 4 and code == "refused" and TEXT in message
@@ -117,7 +124,10 @@ def test_it_runs_in_a_browser_that_forbids_eval(write, cli, program):
     cli("export", "army", "--to", "js", "-o", "rules.mjs")
     assert not re.search(r"^import|\beval\(|\bFunction\(", Path("rules.mjs").read_text(), re.MULTILINE)
     write("index.html", '<script type="module" src="main.mjs"></script>')
-    write("main.mjs", 'import { bodies } from "./rules.mjs"; document.title = JSON.stringify([bodies({ kills: 3 }), bodies({ kills: 2.5, seed: 7 })]);')
+    write(
+        "main.mjs",
+        'import { bodies } from "./rules.mjs"; document.title = JSON.stringify([bodies({ kills: 3 }), bodies({ kills: 2.5, seed: 7 })]);',
+    )
     with chromium() as browser:
         page, headers = browser.new_page(), {"Content-Security-Policy": "script-src 'self'"}
         page.route("**/*", lambda route: route.fulfill(path=route.request.url.rpartition("/")[2], headers=headers))

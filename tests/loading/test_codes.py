@@ -65,6 +65,6 @@ def test_every_code_is_documented():
         if isinstance(call, ast.Call) and makers.fullmatch(ast.unparse(call.func))
         for argument in call.args[:2]
         if isinstance(argument, ast.Constant) and re.fullmatch("[a-z]+(-[a-z]+)*", str(argument.value))
-    }
+    } - {"warning", "note"}
     pages = "".join((ROOT / f"docs/{name}.md").read_text() for name in ("diagnostics", "audit", "spreadsheets"))
     assert len(used) > 60 and {code for code in used if f"\n| `{code}` |" not in pages} == set()

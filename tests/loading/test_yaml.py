@@ -120,7 +120,9 @@ def test_every_independent_error_in_one_run(faults, write):
 
 def test_the_span_is_the_word_in_a_formula_of_several_lines(faults):
     [fault] = faults(stages="- name: s\n  add: >\n    unit.attack\n    + unit.armor")
-    assert fault.render().endswith("|           + unit.armor\n   |                  ^^^^^\nhelp: did you mean `armour`?")
+    assert fault.render().endswith(
+        "|           + unit.armor\n   |                  ^^^^^\nhelp: did you mean `armour`?"
+    )
 
 
 def test_damaged_files_load_or_give_a_placed_error(game, write):

@@ -80,7 +80,9 @@ def test_tables_too_large_to_lay_out_are_searched(write):
         "levels": {"5": {"t7": 6}, "-2": {"t0": 7}},
     }
     rows = product(["t0", "t7", "t299"], ["t0", "t7", "t299"], [-2, 0, 5])
-    results = check(write, {"a": "Tag", "b": "Tag", "n": "integer"}, ["wide[a, b]", "levels[n, a]"], rows, "number", **more)
+    results = check(
+        write, {"a": "Tag", "b": "Tag", "n": "integer"}, ["wide[a, b]", "levels[n, a]"], rows, "number", **more
+    )
     assert {result.y for result in results} == {1, 2, 3, 4, -1, 6, 7}
 
 

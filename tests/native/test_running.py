@@ -109,7 +109,9 @@ def test_code_is_cached_and_only_a_change_of_rules_or_of_numba_compiles_again(co
     assert compiles()
 
 
-@pytest.mark.parametrize("damage", [lambda kept: b"", lambda kept: kept[:-9], lambda kept: kept[:99] + b"?" + kept[100:]])
+@pytest.mark.parametrize(
+    "damage", [lambda kept: b"", lambda kept: kept[:-9], lambda kept: kept[:99] + b"?" + kept[100:]]
+)
 def test_a_damaged_cache_is_mended(compiles, tmp_path, damage):
     compiles()
     for file in (tmp_path / "cache/native").iterdir():

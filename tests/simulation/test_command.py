@@ -119,7 +119,9 @@ def test_memory_does_not_grow_with_the_runs(simulate, write):
 def test_overlays_and_files_of_inputs(figures, write):
     write("buff.yaml", "constants: {bonus: 100}")
     write("inputs.yaml", "die: d4\nscale: 2")
-    face = figures("throw", "scale=1", "--inputs", "inputs.yaml", "--overlay", "buff.yaml", "-n", 500)["outputs"]["face"]
+    face = figures("throw", "scale=1", "--inputs", "inputs.yaml", "--overlay", "buff.yaml", "-n", 500)["outputs"][
+        "face"
+    ]
     assert (face["quantiles"]["min"], face["quantiles"]["max"]) == (101, 104)
 
 
@@ -177,7 +179,10 @@ def test_a_sweep_is_kept_as_csv_and_a_long_one_is_charted_in_part(simulate):
 def test_a_fault_is_reported_and_nothing_is_written(simulate, write, arguments, message):
     kept = write("out.csv", "as it was")
     assert message in simulate("-n", 10, *arguments, "-o", kept, exits=1).stderr
-    assert kept.read_text() == "as it was" and sorted(path.name for path in kept.parent.iterdir()) == ["out.csv", "rules"]
+    assert kept.read_text() == "as it was" and sorted(path.name for path in kept.parent.iterdir()) == [
+        "out.csv",
+        "rules",
+    ]
 
 
 def test_wrong_calls(simulate):

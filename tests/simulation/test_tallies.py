@@ -24,9 +24,13 @@ def test_figures_are_those_of_the_sample():
     pick = Random(1)
     values = [1e9 + pick.random() for _ in range(1001)]
     found = estimate_of(tally_of(values), nulls=5)
-    assert found.mean.value == statistics.mean(values) and found.spread == pytest.approx(statistics.stdev(values), 1e-15)
+    assert found.mean.value == statistics.mean(values) and found.spread == pytest.approx(
+        statistics.stdev(values), 1e-15
+    )
     assert found.quantiles["50%"] == statistics.median(values)
-    assert list(found.quantiles.values()) == [sorted(values)[math.ceil(p * 10.01) - (p > 0)] for p in (0, *PERCENTS, 100)]
+    assert list(found.quantiles.values()) == [
+        sorted(values)[math.ceil(p * 10.01) - (p > 0)] for p in (0, *PERCENTS, 100)
+    ]
     assert found.exact and found.counts[None] == 5
 
 
@@ -41,7 +45,9 @@ def test_huge_numbers_give_finite_figures():
     assert found.mean.value == 0 and all(map(math.isfinite, (*found.mean, found.spread)))
 
 
-@pytest.mark.parametrize(("freedom", "t"), [(1, 12.706), (4, 2.776), (5, 2.571), (10, 2.228), (30, 2.042), (10**6, 1.96)])
+@pytest.mark.parametrize(
+    ("freedom", "t"), [(1, 12.706), (4, 2.776), (5, 2.571), (10, 2.228), (30, 2.042), (10**6, 1.96)]
+)
 def test_intervals_use_students_t(freedom, t):
     assert _student(freedom) == pytest.approx(t, abs=0.001)
 

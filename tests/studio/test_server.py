@@ -31,7 +31,10 @@ def files(folder):
 
 
 def test_strangers_and_writes_without_the_token_are_refused(post, address, project):
-    before, save = files(project), {"edits": EDITS, "diff": post("preview", {"edits": EDITS})[1]["diff"], "name": "o.yml"}
+    before, save = (
+        files(project),
+        {"edits": EDITS, "diff": post("preview", {"edits": EDITS})[1]["diff"], "name": "o.yml"},
+    )
     assert urlsplit(address).hostname == "127.0.0.1"
     for headers in ({"Host": "example.com"}, {"Origin": "http://example.com"}, {"Origin": "null"}):
         assert post("outline", **headers)[0] == post("save", save, **headers)[0] == 403

@@ -73,7 +73,11 @@ def run() -> Iterator[Figure]:
         tenfold = _cost(large, *check)
     detail = f"{duration(ours.seconds)} against {duration(rival.seconds)}"
     name = "`check` on 10,000 units"
-    yield Figure(f"{name}: faster than a round-trip load plus jsonschema", rival.seconds / ours.seconds, detail, at_least=6)
-    yield Figure(f"{name}: peak memory", ours.megabytes, f"the rival: {rival.megabytes:.0f} MB", at_most=300, unit=" MB")
+    yield Figure(
+        f"{name}: faster than a round-trip load plus jsonschema", rival.seconds / ours.seconds, detail, at_least=6
+    )
+    yield Figure(
+        f"{name}: peak memory", ours.megabytes, f"the rival: {rival.megabytes:.0f} MB", at_most=300, unit=" MB"
+    )
     detail = f"{duration(tenfold.seconds)} and {tenfold.megabytes:,.0f} MB"
     yield Figure("`check` on 100,000 units, against 10,000", tenfold.seconds / ours.seconds, detail, at_most=11)

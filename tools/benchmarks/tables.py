@@ -90,7 +90,10 @@ def run() -> Iterator[Figure]:
         times = race({"ours": partial(_by_command, rules, ours), "hand": partial(_by_hand, units, theirs)}, 5)
         assert ours.read_bytes() == theirs.read_bytes()
         (whole, _), (part, rows) = (_peak_bytes(engine, report, ours) for report in (_REPORT, "a tenth"))
-    name, detail = "A table of 1,000 x 1,000 hits to CSV", f"{duration(times['ours'])} against {duration(times['hand'])}"
+    name, detail = (
+        "A table of 1,000 x 1,000 hits to CSV",
+        f"{duration(times['ours'])} against {duration(times['hand'])}",
+    )
     yield Figure(f"{name}: time over a hand-written loop", times["ours"] / times["hand"], detail, at_most=2)
     yield Figure(f"{name}: memory over that of {rows} rows", whole / part, f"{whole / 1e6:.2f} MB", at_most=1.5)
     yield _fights()

@@ -45,7 +45,7 @@ class RunErrors(Check):
         """Finds the numbers that made a case too long, and runs it in full with those at their most."""
         case = shrink(trials.space, case, lambda case: trials.run(case).ending is Ending.CUT_SHORT, _LONG_STEPS)
         numbers = [part for part in parts(trials.space, case, Reach.CHANGED) if isinstance(part.domain, Numbers)]
-        for path in [part.path for part in numbers if part.value > 2]:
+        for path in [part.path for part in numbers if part.value > 2] or [part.path for part in numbers]:
             for part in parts(trials.space, case, Reach.CHANGED):
                 if part.path == path and isinstance(part.domain, Numbers):
                     with suppress(Fault):

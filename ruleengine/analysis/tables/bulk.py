@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import time
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import Any
 
 from ruleengine.analysis.reports import ReportView
@@ -15,7 +16,7 @@ from ruleengine.semantics.limits import deep_stack
 
 PAYS_SECONDS = 3.0  # About what starting numba and compiling a pipeline take.
 _BLOCK_CELLS = 2**16
-_OUTPUT = "_value"  # No variable has such a name.
+_NAME = "_report"  # Of the pipeline and its output. No ruleset has such a name.
 
 
 def bare_rows(view: ReportView) -> Iterator[list[Any] | None]:
@@ -47,11 +48,13 @@ def _natively(view: ReportView, rows: Sequence[Any]) -> Iterator[list[Any] | Non
     import numpy as np
 
     from ruleengine.codegen.native.jobs import Job
+    from ruleengine.codegen.native.kernels import Kernels
 
     engine, report, width = view.engine, view.report, len(view.across)
     inputs = {name: Declaration(name, type) for name, type in view.cases.types.items()}
     stage = Stage(report.name, report.span, "set", report.show)
-    pipeline = Pipeline("report", report.span, inputs, {_OUTPUT: Declaration(_OUTPUT, view.type)}, [stage])
+    pipeline = Pipeline(_NAME, report.span, inputs, {_NAME: Declaration(_NAME, view.type)}, [stage])
+    kernels = Kernels(replace(engine.rules, pipelines=engine.rules.pipelines | {_NAME: pipeline}))
     down, across = (np.array([getattr(each, "code", each) for each in axis]) for axis in (rows, view.across))
     height = max(1, _BLOCK_CELLS // width)
     for start in range(0, len(rows), height):
@@ -59,8 +62,8 @@ def _natively(view: ReportView, rows: Sequence[Any]) -> Iterator[list[Any] | Non
         columns = np.repeat(block, width), np.tile(across, len(block))
         given: dict[str, Given] = dict(zip(view.names, map(Column, columns), strict=True))
         with deep_stack():
-            arrays = Job(engine.kernels, Batch(engine.backend.reader, pipeline, given, len(block) * width, 0)).run([_OUTPUT])
+            arrays = Job(kernels, Batch(engine.backend.reader, pipeline, given, len(block) * width, 0)).run([_NAME])
         if arrays is None:
             yield from map(view.bare_row, rows[start : start + height])
         else:
-            yield from (values.tolist() for values in arrays[_OUTPUT].reshape(-1, width))
+            yield from (values.tolist() for values in arrays[_NAME].reshape(-1, width))
