@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from typing import Any
@@ -78,7 +79,7 @@ def main(rulesets: int, first: int) -> None:
     """Run the vectors of every bundled ruleset, and of random ones, on all four back ends."""
     with ProcessPoolExecutor() as pool:
         compared = pool.map(_compare, [*BUNDLED_NAMES, *range(first, first + rulesets)])
-        with click.progressbar(compared, len(BUNDLED_NAMES) + rulesets, file=click.get_text_stream("stderr")) as bar:
+        with click.progressbar(compared, len(BUNDLED_NAMES) + rulesets, file=sys.stderr) as bar:
             runs, errors, found = zip(*bar, strict=True)
     lines = [line for each in found for line in each]
     click.echo("".join(f"{line}\n" for line in lines), nl=False)

@@ -29,16 +29,17 @@ game = cache(ruleengine.load)
 def pokemon_hit(case: Case) -> Iterator[str]:
     """Every roll's damage, with exactly its chance."""
     odds = game("pokemon").pipeline("hit", output="damage").odds(**case["inputs"])
-    recorded = {damage: Fraction(count, len(case["rolls"])) for damage, count in Counter(case["rolls"]).items()}
+    rolls: list[int] = case["rolls"]
+    recorded: dict[Any, Any] = {damage: Fraction(count, len(rolls)) for damage, count in Counter(rolls).items()}
     if odds != recorded:
-        yield f"the rolls are {case['rolls']}, but the odds are {odds}"
+        yield f"the rolls are {rolls}, but the odds are {odds}"
 
 
 def pokemon_knock_out(case: Case) -> Iterator[str]:
     """The fewest hits that can do it, and exactly the chance that so many do."""
     odds = game("pokemon").pipeline("knock_out").odds(**case["inputs"])
     fewest = min(((result.hits, chance) for result, chance in odds.items() if result.fainted), default=None)
-    recorded = case["hits"], Fraction(case["numerator"], case["denominator"])
+    recorded: tuple[Any, Any] = case["hits"], Fraction(case["numerator"], case["denominator"])
     if fewest != recorded:
         yield f"the fewest hits and their chance are {fewest}, not ({recorded[0]}, {recorded[1]})"
 

@@ -49,8 +49,8 @@ def named(rules: Rules, written: str) -> Data:
     if not prefix and name in rules.pipelines:
         found = {name: {"is": "pipeline", "name": name, **_pipeline(rules.pipelines[name])}}
     if len(found) > 1:
-        help = "write " + " or ".join(f"`{each}`" for each in found)
-        raise RuleError.of("ambiguous", f"several kinds have an entity `{name}`", help=help)
+        choices = " or ".join(f"`{each}`" for each in found)
+        raise RuleError.of("ambiguous", f"several kinds have an entity `{name}`", help=f"write {choices}")
     if not found:
         help = suggest(prefix, rules.kinds) if prefix and not kinds else suggest(rest, options)
         raise RuleError.of("unknown-name", f"`{rules.name}` has nothing called `{written}`", help=help)

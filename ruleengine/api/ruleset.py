@@ -23,7 +23,9 @@ def load(ruleset: Location, overlays: Iterable[Location] = ()) -> Ruleset:
 
 def overlay_paths(ruleset: Location, overlays: Iterable[Location]) -> list[Location]:
     """Checks what a caller gave. One overlay may stand without a list."""
-    paths = list(overlays) if isinstance(overlays, Iterable) and not isinstance(overlays, str) else [overlays]
+    paths: list[Any] = (
+        list(overlays) if isinstance(overlays, Iterable) and not isinstance(overlays, str) else [overlays]
+    )
     if not all(isinstance(path, str | os.PathLike) for path in (ruleset, *paths)):
         raise RuleError.of("no-file", "a ruleset or overlay is given by its path or name")
     return paths

@@ -18,6 +18,24 @@ from ruleengine.semantics.faults import Site
 
 Bounds = tuple[float | None, float | None]
 
+INTEGER_TESTS = {
+    "int_equal": "==",
+    "int_unequal": "!=",
+    "int_less": "<",
+    "int_less_equal": "<=",
+    "int_greater": ">",
+    "int_greater_equal": ">=",
+}
+# Each comparison of numbers as: its test, whether the operands swap, and whether the answer flips.
+COMPARISONS = {
+    "less": ("less", False, False),
+    "greater": ("less", True, False),
+    "less_equal": ("less", True, True),
+    "greater_equal": ("less", False, True),
+    "equal": ("equal", False, False),
+    "unequal": ("equal", False, True),
+}
+
 
 @dataclass(eq=False, slots=True)
 class Const:

@@ -57,7 +57,8 @@ def parse_compiled(data: bytes, name: str) -> Rules:
 class _Reader:
     def __init__(self, members: Json) -> None:
         self.members = members
-        self.rules = Rules(*(part(members, key, str) for key in ("name", "title", "description")))
+        name, title, description = (part(members, key, str) for key in ("name", "title", "description"))
+        self.rules = Rules(name, title, description)
         self.context = Context(self.rules)
         self.values = ValueReader(self.rules, members)
         self.declarer = DeclarationReader(self.context, self.values)

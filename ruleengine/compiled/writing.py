@@ -88,7 +88,7 @@ class _Writer:
         return _given({"at": self.span(span), **members})
 
     def formula(self, formula: Formula | None) -> Json | None:
-        return formula and self.placed(formula.span, text=formula.text)
+        return self.placed(formula.span, text=formula.text) if formula else None
 
     def value(self, value: Any, type: Type) -> Any:
         """Text, a collection or a record is written once, in `shared`, and stands as its place there."""

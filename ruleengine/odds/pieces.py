@@ -60,6 +60,7 @@ class Chooser(Run):
         self.piece, self.choice, self.others = piece, None, ()
         first = self.once(piece, arguments)
         yield first, self.choice[1] if self.choice else 1.0
+        choice: tuple[Any, float]
         for choice in self.others:
             self.choice = choice
             yield self.once(piece, arguments), choice[1]

@@ -24,6 +24,7 @@ class Workspace:
         self.path = locate(ruleset).absolute()
         self.problems: tuple[Diagnostic, ...] = ()
         self._lock = Lock()
+        self._drafts: dict[tuple[Typed, ...], Draft] = {}
         self._folders = {path.absolute().parent for path in (self.path, *map(Path, overlays))}
         self._seen = self._look()
         self._load()
@@ -50,7 +51,7 @@ class Workspace:
     def _load(self) -> None:
         engine = open_ruleset(self.path, self.overlays)
         self.saved, self.revision, self.problems = Version(engine), secrets.token_hex(8), ()
-        self._drafts: dict[tuple[Typed, ...], Draft] = {}
+        self._drafts = {}
         self._watch(source.path for layer in engine.rules.layers for source in layer.sources)
 
     def _watch(self, paths: Iterable[str | None]) -> None:

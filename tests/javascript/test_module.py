@@ -46,7 +46,8 @@ def node(write, cli, program):
         script = f"""
             import * as rules from "./rules.mjs";
             const fault = (call) => {{
-                try {{ return call(); }} catch (e) {{ return e instanceof rules.RuleError ? [e.code, e.message] : `${{e}}`; }}
+                try {{ return call(); }}
+                catch (e) {{ return e instanceof rules.RuleError ? [e.code, e.message] : `${{e}}`; }}
             }};
             console.log(JSON.stringify({expression}));
         """
@@ -104,7 +105,8 @@ def test_the_declarations_pass_tsc_strict(write, cli, program):
         import { digest, hit, RuleError } from "./dawn_of_embers.mjs";
         import { clash } from "./army.mjs";
         const damage: number = hit({ attacker: { extends: "knight", attack: 3 }, target: "warden", seed: 1n }).damage;
-        const lost: number | undefined = clash({ attackers: { militia: 3 }, defenders: new Map() }).defender_losses.knight;
+        const battle = clash({ attackers: { militia: 3 }, defenders: new Map() });
+        const lost: number | undefined = battle.defender_losses.knight;
         export const all = [damage, lost, digest.length, (e: unknown) => e instanceof RuleError && e.code];
         // @ts-expect-error
         hit({ attacker: "dragon", target: "warden" });
@@ -126,7 +128,8 @@ def test_it_runs_in_a_browser_that_forbids_eval(write, cli, program):
     write("index.html", '<script type="module" src="main.mjs"></script>')
     write(
         "main.mjs",
-        'import { bodies } from "./rules.mjs"; document.title = JSON.stringify([bodies({ kills: 3 }), bodies({ kills: 2.5, seed: 7 })]);',
+        'import { bodies } from "./rules.mjs";'
+        "document.title = JSON.stringify([bodies({ kills: 3 }), bodies({ kills: 2.5, seed: 7 })]);",
     )
     with chromium() as browser:
         page, headers = browser.new_page(), {"Content-Security-Policy": "script-src 'self'"}

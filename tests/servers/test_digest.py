@@ -78,5 +78,6 @@ def test_all_that_can_change_a_result_changes_it():
     for old, new in changes:
         text = WHOLE.partition("examples:")[0]
         assert old in text
-        assert (digest := engine_of(text.replace(old, new)).digest) not in digests, new
+        digest = engine_of(text.replace(old, new)).digest
+        assert digest not in digests, new
         digests.append(digest)

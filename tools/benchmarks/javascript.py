@@ -12,6 +12,7 @@ import subprocess
 from collections.abc import Iterator
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any
 
 from ruleengine.api.engine import open_ruleset
 from ruleengine.codegen.javascript.module import module_source
@@ -42,7 +43,7 @@ def run() -> Iterator[Figure]:
         Path(folder, "rules.mjs").write_text(module_source(engine.rules, engine.digest), encoding="utf-8")
         Path(folder, "timer.mjs").write_text(_TIMER % json.dumps(hits))
         node = json.loads(subprocess.run(["node", "timer.mjs"], cwd=folder, stdout=subprocess.PIPE, check=True).stdout)
-    calls = [
+    calls: list[Any] = [
         (*(each[name] for name in ("attacker", "target")), True, *list(each.values())[2:])
         for each in embers.as_objects(engine.rules, hits)
     ]

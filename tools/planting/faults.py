@@ -48,7 +48,7 @@ def swapped_stages(game: Game) -> Iterator[Fault]:
 
 
 def floored_immunities(game: Game) -> Iterator[Fault]:
-    """Before a floor: a 0 in each cell and each entity's field that a `multiply` reads, and each `set: 0` not stopping."""
+    """Before a floor: 0 in each cell or entity's field that a `multiply` reads, and each `set: 0` not stopping."""
     for pipeline, stage, path in game.stages():
         if not _is_before_a_floor(pipeline, stage) or not stage.formula:
             continue

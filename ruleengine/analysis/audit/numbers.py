@@ -27,7 +27,8 @@ class Numbers(Domain):
         open: tuple[bool, bool] = (False, False),
     ) -> None:
         self.whole, self.open = whole, open
-        self.low, self.high = (math.ceil(low), math.floor(high)) if whole else (float(low), float(high))
+        self.low: float = math.ceil(low) if whole else float(low)
+        self.high: float = math.floor(high) if whole else float(high)
         self.least = self.fit(0)
         self.near = (
             self.fit(min(self.least, 0) - usual) if open[0] else self.low,

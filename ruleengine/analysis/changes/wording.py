@@ -26,7 +26,7 @@ class _Section(NamedTuple):
 
     heading: str
     columns: tuple[str, ...]
-    count: int
+    size: int
     rows: Iterable[tuple[str, ...]]
 
 
@@ -55,7 +55,7 @@ def verdict(difference: Difference) -> str:
 def as_text(difference: Difference, limit: int | None) -> Iterator[str]:
     marked = False
     for section in _sections(difference):
-        yield f"{section.heading} ({section.count:,}):"
+        yield f"{section.heading} ({section.size:,}):"
         for first, *rest in islice(section.rows, limit):
             if len(rest) == 3:
                 marked |= rest[1].endswith(PLACEHOLDER_MARK)
@@ -63,8 +63,8 @@ def as_text(difference: Difference, limit: int | None) -> Iterator[str]:
                 yield printable(f"      parts at {rest[2]}")
             else:
                 yield printable("  ".join([f"  {first}: {rest[0]}", *rest[1:]])).rstrip()
-        if limit is not None and section.count > limit:
-            yield f"  ... and {section.count - limit:,} more, which --all shows"
+        if limit is not None and section.size > limit:
+            yield f"  ... and {section.size - limit:,} more, which --all shows"
         yield ""
     yield from [f"{PLACEHOLDER_MARK} rests on a placeholder"] * marked
     yield verdict(difference)
@@ -74,7 +74,7 @@ def as_comment(difference: Difference, title: str, limit: int | None) -> Iterato
     yield from (f"### {as_markdown(_cut(title))}", "", f"**{verdict(difference)}**")
     marked = False
     for section in _sections(difference):
-        yield from ("", f"#### {section.heading} ({section.count:,})", "")
+        yield from ("", f"#### {section.heading} ({section.size:,})", "")
         yield from (markdown_row(list(section.columns)), "|" + "---|" * len(section.columns))
         room, shown = _SECTION_BYTES, 0
         for row in islice(section.rows, limit):
@@ -83,8 +83,8 @@ def as_comment(difference: Difference, title: str, limit: int | None) -> Iterato
                 break
             shown, marked = shown + 1, marked or (len(row) == 4 and row[2].endswith(PLACEHOLDER_MARK))
             yield line
-        if shown < section.count:
-            yield from ("", f"... and {section.count - shown:,} more.")
+        if shown < section.size:
+            yield from ("", f"... and {section.size - shown:,} more.")
     yield from ["", as_markdown(f"{PLACEHOLDER_MARK} rests on a placeholder")] * marked
 
 
@@ -138,7 +138,7 @@ def _sections(difference: Difference) -> Iterator[_Section]:
         effects = [effect for effect in difference.effects if effect.rank == rank]
         columns = ("Report", "Case", "Now", "The runs part at")
         sections.append(_Section(heading, columns, len(effects), map(_effect_row, effects)))
-    return (section for section in sections if section.count)
+    return (section for section in sections if section.size)
 
 
 def _edit_row(edit: Edit) -> tuple[str, ...]:

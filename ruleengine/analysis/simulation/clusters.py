@@ -80,12 +80,13 @@ def connect(address: str) -> Iterator[Cluster]:
 
 async def _greet(address: str) -> None:
     """A Client's own timeout leaves out the handshake, so it would wait for ever on a port that never answers."""
-    from distributed import Security, comm
+    from distributed import Security
+    from distributed.comm.core import connect
 
     if not address.strip():
         raise ValueError("the address is blank")
     security = Security().get_connection_args("client")  # type: ignore[no-untyped-call]
-    await (await comm.connect(address, **security)).close()  # type: ignore[no-untyped-call]
+    await (await connect(address, **security)).close()  # type: ignore[no-untyped-call]
 
 
 def _tally(piece: Piece) -> Tallies:

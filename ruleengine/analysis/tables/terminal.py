@@ -50,7 +50,7 @@ class _Grid:
         for band in _bands(widths, width - len(margins[0]) if width else sum(widths)):
             yield (margins[0] + "".join((self.heads[i] + self.pad).rjust(widths[i]) for i in band)).rstrip()
             for margin, line, texts in zip(margins[1:], self.lines, self.texts, strict=True):
-                colours = [self.shades and self.shades.of(line.cells[i]) for i in band]
+                colours = [self.shades.of(line.cells[i]) if self.shades else None for i in band]
                 cells = (_painted(texts[i].rjust(widths[i]), colour) for i, colour in zip(band, colours, strict=True))
                 yield (margin + "".join(cells)).rstrip()
             yield ""

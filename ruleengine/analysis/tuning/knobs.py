@@ -68,7 +68,7 @@ class Knobs:
         """None if the place isn't varied, or holds no plain number."""
         if place not in self._made:
             wanted = any(_matches(pattern, place) for pattern in self.patterns)
-            present = self._present(place) if wanted else None
+            present: Any = self._present(place) if wanted else None
             self._made[place] = self._knob(place, present) if type(present) in (int, float) else None
         return self._made[place]
 

@@ -38,7 +38,8 @@ def declarations() -> dict[str, str]:
 
 def needed_by(code: str) -> list[str]:
     """The paragraphs that `code` uses, and those that they use."""
-    known, wanted, pending = declarations(), set(), [code, "RuleError"]
+    known, pending = declarations(), [code, "RuleError"]
+    wanted: set[str] = set()
     while pending:
         new = (known.keys() & _TEXT_OR_NAME.findall(pending.pop())) - wanted
         wanted |= new

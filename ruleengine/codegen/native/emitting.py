@@ -9,7 +9,7 @@ from typing import Any
 from llvmlite import ir
 
 from ruleengine.codegen.native.layout import NULL
-from ruleengine.codegen.native.library import annotations
+from ruleengine.codegen.native.library import types_of
 from ruleengine.codegen.native.routines import Heap
 from ruleengine.model.types import Type
 
@@ -84,7 +84,7 @@ class Emitter:
 
     def routine(self, name: str, *args: Value) -> Any:
         """Calls one of `library.ROUTINES`, with the heap before `args` if it takes that."""
-        *parameters, result = (_OF_PYTHON.get(each, CELL) for each in annotations(name))
+        *parameters, result = (_OF_PYTHON.get(each, CELL) for each in types_of(name))
         symbol = f"routine.{name}"
         function = self.module.globals.get(symbol) or declare(self.module, symbol, parameters, result)
         return self.call(function, *[self.heap] * (parameters[0] == POINTER), *args)

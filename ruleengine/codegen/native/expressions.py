@@ -6,7 +6,7 @@ import math
 from functools import reduce
 from typing import TYPE_CHECKING, Any
 
-from ruleengine.codegen.lowered import Const, Expr, Op, Var
+from ruleengine.codegen.lowered import COMPARISONS, INTEGER_TESTS, Const, Expr, Op, Var
 from ruleengine.codegen.native.emitting import BIT, CELL, DOUBLE, Emitter, Value, held_as
 from ruleengine.codegen.native.layout import CODE, ENTITY, NULL
 from ruleengine.model.rules import Table
@@ -18,23 +18,6 @@ if TYPE_CHECKING:
 
 _FLOAT_INSTRUCTIONS = {"add": "fadd", "subtract": "fsub", "multiply": "fmul"}
 _INTEGER_INSTRUCTIONS = {"int_add": "add", "int_subtract": "sub"}
-_INTEGER_TESTS = {
-    "int_equal": "==",
-    "int_unequal": "!=",
-    "int_less": "<",
-    "int_less_equal": "<=",
-    "int_greater": ">",
-    "int_greater_equal": ">=",
-}
-# Each comparison of numbers as: its routine, whether operands change places, and whether the answer is reversed.
-_TESTS = {
-    "equal": ("close", False, False),
-    "unequal": ("close", False, True),
-    "less": ("less", False, False),
-    "less_equal": ("less", True, True),
-    "greater": ("less", True, False),
-    "greater_equal": ("less", False, True),
-}
 _DENSE_CELLS = 2**16  # A larger table is searched, so that it stays as sparse as it was written.
 _FEW_MEMBERS = 8  # Up to this many members of a constant set are compared one by one, with no branch.
 
@@ -124,10 +107,11 @@ class ExpressionPrinter(Emitter):
         name, type = op.name, held_as(op.type)
         if name in _INTEGER_INSTRUCTIONS:
             return self.routine("whole", self.compute(_INTEGER_INSTRUCTIONS[name], *args))
-        if name in _INTEGER_TESTS:
-            return self.compare(_INTEGER_TESTS[name], *args)
-        if name in _TESTS:
-            routine, swapped, reversed = _TESTS[name]
+        if name in INTEGER_TESTS:
+            return self.compare(INTEGER_TESTS[name], *args)
+        if name in COMPARISONS:
+            test, swapped, reversed = COMPARISONS[name]
+            routine = "close" if test == "equal" else test
             return self.compare("==" if reversed else "!=", self.routine(routine, *args[:: -1 if swapped else 1]), 0)
         match name:
             case "negate":

@@ -83,6 +83,8 @@ class Feed:
         return Shape(type.name, tuple(shape for entry in parts for shape in entry))
 
     def _record(self, given: dict[Any, Given], kind: Kind) -> Shape:
+        type, fields = Type("entity", kind.name), tuple(name for name in kind.fields if name in given)
+
         def accept_base(extends: Any) -> Any:
             template = kind.templates.get(extends) if isinstance(extends, str) else None
             base = kind.blank if extends is None else template or self.reader.value(extends, type, kind.name)
@@ -90,7 +92,6 @@ class Feed:
                 refuse(kind.name, "lacks a field")
             return base
 
-        type, fields = Type("entity", kind.name), tuple(name for name in kind.fields if name in given)
         if not kind.fields or given.keys() - {"extends", *fields}:
             self.good = 0
         extends = given.get("extends", Single(None))
@@ -178,14 +179,14 @@ def _packed(image: Image, values: list[Any], type: Type) -> list[int]:
 
 
 def _cells(array: Any) -> Cells:
-    return np.require(array, np.int64, "CA")
+    return np.require(array, np.int64, ("C", "A"))
 
 
 def _numbers(array: Any, type: Type) -> Any:
     """As doubles or as integers. What is no integer becomes one that is too large, which its row then refuses."""
     with np.errstate(all="ignore"):
         if type.name == "number":
-            return np.require(array, np.float64, "CA")
+            return np.require(array, np.float64, ("C", "A"))
         if array.dtype.kind == "f":
             array = array.astype(np.promote_types(array.dtype, np.float64))
             return _cells(np.where((array == np.floor(array)) & (abs(array) <= MAX_INTEGER), array, 2.0**62))

@@ -43,7 +43,7 @@ ROUTINES: dict[str, FunctionType] = {
 
 
 @cache
-def annotations(name: str) -> tuple[Any, ...]:
+def types_of(name: str) -> tuple[Any, ...]:
     """The Python types of a routine's parameters, and last of its result."""
     return tuple(get_type_hints(ROUTINES[name]).values())
 
@@ -86,5 +86,5 @@ def _compiled(name: str) -> Any:
             namespace[read] = _compiled(read)
         elif isinstance(namespace[read], tuple):
             namespace[read] = np.array(namespace[read])
-    *parameters, result = (_TYPES[each] for each in annotations(name))
+    *parameters, result = (_TYPES[each] for each in types_of(name))
     return numba.njit(result(*parameters), **_OPTIONS)(FunctionType(function.__code__, namespace))

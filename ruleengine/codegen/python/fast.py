@@ -12,6 +12,8 @@ from itertools import count
 from typing import TYPE_CHECKING, NoReturn
 
 from ruleengine.codegen.lowered import (
+    COMPARISONS,
+    INTEGER_TESTS,
     Assign,
     Const,
     Expr,
@@ -36,26 +38,7 @@ if TYPE_CHECKING:
 
 _ARITHMETIC = {"add": "+", "subtract": "-", "multiply": "*", "divide": "/"}
 _WHOLE = {"int_add": "+", "int_subtract": "-", "int_multiply": "*"}
-_EXACT = {
-    "int_floor_divide": "//",
-    "int_mod": "%",
-    "int_equal": "==",
-    "int_unequal": "!=",
-    "int_less": "<",
-    "int_less_equal": "<=",
-    "int_greater": ">",
-    "int_greater_equal": ">=",
-    "concat": "+",
-}
-# Each comparison of numbers as: its test, whether the operands swap, and whether the answer flips.
-_COMPARISONS = {
-    "less": ("less", False, False),
-    "greater": ("less", True, False),
-    "less_equal": ("less", True, True),
-    "greater_equal": ("less", False, True),
-    "equal": ("equal", False, False),
-    "unequal": ("equal", False, True),
-}
+_EXACT = {"int_floor_divide": "//", "int_mod": "%", "concat": "+", **INTEGER_TESTS}
 _MODEST = NEAR / RELATIVE / 2  # Next to a number under this size, "close" always means within NEAR.
 
 
@@ -161,7 +144,7 @@ class FastPrinter(CarefulPrinter):
                 return self.raw(op)
             first, value = self.once(self.raw(op))
             return f"({self.give_up} if {first} - {value} else {value})"
-        if name in _COMPARISONS:
+        if name in COMPARISONS:
             return self.comparison(op)
         special = getattr(self, f"_{name}", None)
         if name not in _WHOLE and name not in _EXACT and not special:
@@ -175,7 +158,7 @@ class FastPrinter(CarefulPrinter):
         return f"({value} if -{MAX_INTEGER} <= {first} <= {MAX_INTEGER} else {self.give_up})"
 
     def comparison(self, op: Op) -> str:
-        test, swapped, flipped = _COMPARISONS[op.name]
+        test, swapped, flipped = COMPARISONS[op.name]
         a, b = op.args[::-1] if swapped else op.args
         if any(_largest(side) < _MODEST for side in op.args):
             gap = f"{self.expression(b)} - {self.expression(a)}"
