@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import re
 from collections.abc import Callable, Mapping
 from numbers import Integral, Real
 from typing import Any, NoReturn
@@ -15,6 +16,8 @@ from ruleengine.semantics.collections import in_order, to_set
 from ruleengine.semantics.faults import Fault
 from ruleengine.semantics.limits import NESTING, RUN_WORK
 from ruleengine.semantics.numbers import MAX_INTEGER
+
+_NUMBER_KEY = re.compile(r"-?[0-9]+(\.[0-9]+)?([eE][-+]?[0-9]+)?")  # JSON has only text for keys.
 
 
 def refuse(path: str, complaint: str, help: str | None = None) -> NoReturn:
@@ -106,6 +109,8 @@ class InputReader:
         return kind.entities[given]
 
     def _key(self, given: Any, type: Type, path: str) -> Any:
+        if type.numeric and isinstance(given, str) and _NUMBER_KEY.fullmatch(given):
+            given = int(given) if given.lstrip("-").isdigit() and len(given) < 20 else float(given)
         is_entity = isinstance(given, Record) and given.entity is given
         if type.name == "entity" and not isinstance(given, str) and not is_entity:
             refuse(path, f"must hold {type.of} ids, not {_describe(given)}")

@@ -67,7 +67,7 @@ def run_tune(draft: Draft, vary: str, step: str, low: str, high: str) -> Respons
 
     def work(progress: Progress) -> dict[str, Any]:
         def show(best: proposals.Progress) -> None:
-            progress(f"{best.tries:,} tries, with {best.broken_laws} of the laws still broken", None)
+            progress(f"{best.tries:,} tries so far", None)
 
         proposal, saved = proposals.tune(draft.resolved, [vary], step=size, bounds=bounds, progress=show), draft.saved
         return {

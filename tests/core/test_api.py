@@ -122,3 +122,10 @@ def test_generated_code_is_repeatable():
         return engine.backend.counted.sources + engine.backend.uncounted.sources
 
     assert len(source()) > 3 and source() == source()
+
+
+def test_a_map_from_json_has_text_for_its_number_keys():
+    attack = ruleengine.load("spiral_knights").pipeline("knight_attack", output="packet")
+    assert attack(weapon={"types": ["normal"], "gross": {"1e1": 30, "-2.5": 5}}, depth=5) == {"normal": 20}
+    with pytest.raises(ruleengine.RuleError, match=r"weapon\.gross"):
+        attack(weapon={"types": ["normal"], "gross": {"deep": 30}}, depth=5)

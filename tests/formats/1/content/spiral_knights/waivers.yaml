@@ -1,0 +1,7 @@
+waivers:
+  - code: rounding-gain
+    name: a marker for each quarter of a bar
+    reason: Markers are only shown, and the game rounds them up. Health loses the exact damage.
+  - code: dominated
+    name: combuster
+    reason: It has the Divine Avenger's types and less gross. Swing speed and statuses are left out.
