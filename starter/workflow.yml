@@ -32,6 +32,11 @@ jobs:
           python -m pip install "$source"
       - name: Check the rules, examples and laws
         run: ruleengine check --format github
+      - name: Search for failing runs and exploits
+        run: |
+          for ruleset in rules/*.y*ml; do
+            ruleengine audit "$ruleset" --format github
+          done
       - name: Say what the change does in play
         if: ${{ !cancelled() && github.event_name == 'pull_request' }}
         run: |

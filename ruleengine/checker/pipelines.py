@@ -11,7 +11,7 @@ from ruleengine.checker.scope import Context, Scope
 from ruleengine.diagnostics import Problems, an
 from ruleengine.model.rules import ACTIONS, Pipeline, Stage
 from ruleengine.model.trees import UNCHECKED, Formula
-from ruleengine.model.types import BOOLEAN, INTEGER, INVALID, Type
+from ruleengine.model.types import BOOLEAN, INTEGER, INVALID, NUMBER, Type
 from ruleengine.semantics.limits import LOOP_DEPTH
 
 
@@ -98,6 +98,9 @@ class _PipelineChecker:
         elif not type.mentions("invalid") and (not type.numeric or (action == "divide" and type == INTEGER)):
             help = f"write `set: {output.name} // ...` to round down" if type.numeric else "use `set` or `let`"
             self.error("type-mismatch", f"`{action}` can't change `{output.name}`, {an(type)}", formula.span, help)
+        elif action == "multiply" and type == INTEGER and check_formula(self.context, formula, scope) == NUMBER:
+            help = f"round the result, as in `set: floor({output.name} * ...)`, or make `{output.name}` a number"
+            self.error("type-mismatch", f"a number can't multiply `{output.name}`, an integer", formula.span, help)
         else:
             check_formula(self.context, formula, scope, type)
             stage.primitive = for_type(primitive, type)

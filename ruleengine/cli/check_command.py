@@ -30,7 +30,7 @@ def command(rulesets: tuple[str, ...], overlays: tuple[str, ...], format: str, s
     found: dict[str, Diagnostic] = {}  # By its text, since rulesets that share a base share its faults.
     summaries = []
     for name in names:
-        diagnostics, summary = _check(name, overlays)
+        diagnostics, summary = _check(name, overlays, strict)
         found |= {diagnostic.render(): diagnostic for diagnostic in diagnostics}
         summaries.append(summary)
     print_diagnostics(found.values(), format)
@@ -40,7 +40,7 @@ def command(rulesets: tuple[str, ...], overlays: tuple[str, ...], format: str, s
     raise click.exceptions.Exit(int(any(diagnostic.severity in failing for diagnostic in found.values())))
 
 
-def _check(name: str, overlays: tuple[str, ...]) -> tuple[list[Diagnostic], str]:
+def _check(name: str, overlays: tuple[str, ...], strict: bool) -> tuple[list[Diagnostic], str]:
     try:
         engine = open_ruleset(name, overlays)
         verdicts = [try_law(engine, law) for law in engine.rules.laws.values()]
@@ -52,7 +52,8 @@ def _check(name: str, overlays: tuple[str, ...]) -> tuple[list[Diagnostic], str]
     except RuleError as error:
         diagnostics, tried = list(error.diagnostics), []
     errors, warnings = (sum(each.severity == severity for each in diagnostics) for severity in ("error", "warning"))
-    parts = [counted(errors, "error") if errors else "ok", *[counted(warnings, "warning")] * bool(warnings)]
+    parts = [counted(errors, "error")] if errors else [] if strict and warnings else ["ok"]
+    parts += [counted(warnings, "warning")] * bool(warnings)
     return diagnostics, f"{Path(name).stem}: {', '.join(parts)}" + (f" ({', '.join(tried)})" if tried else "")
 
 

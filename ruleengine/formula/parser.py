@@ -90,6 +90,8 @@ class _Parser:
             return Mistake(f"the formula ends where {wanted} should be", token.start, token.end)
         word = self.text[token.start : token.end]
         help = _SPELLINGS["%"] if self.text[: token.start].rstrip().endswith("%") else None
+        if re.fullmatch("d[0-9]+", word):
+            help = f"one die is `roll(1, {word[1:]})`, and two are `sum(roll(1, {word[1:]}) for die in range(2))`"
         return Mistake(f"expected {wanted}, not `{word}`", token.start, token.end, _SPELLINGS.get(word, help))
 
     def node(self, op: str, args: list[Node], value: object, start: int) -> Node:

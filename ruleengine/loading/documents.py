@@ -16,6 +16,7 @@ from ruleengine.loading.nodes import Broken, Mapping, Scalar, Sequence, YamlNode
 from ruleengine.semantics.limits import NESTING, NODES
 
 _INDENTED_COMMENT = re.compile(r"^[ \t]+(?=#|$)", re.MULTILINE)  # YAML allows tabs there; the C parser doesn't.
+_CONFLICT = re.compile("^<{7} ", re.MULTILINE)
 _QUOTE = "quote a formula that holds `,` `[` `{` or `: `"
 _SYNTAX_HELP = {
     "cannot start any token": "indent with spaces, never tabs; quote text that starts with `%`, `@` or a backtick",
@@ -40,6 +41,11 @@ def read_document(source: Source, problems: Problems, room: int = NODES) -> tupl
     try:
         return reader.document(), reader.count
     except MarkedYAMLError as error:
+        if marker := _CONFLICT.search(source.text):
+            place = Span(source, source.text.count("\n", 0, marker.start()) + 1, 1, 7)
+            raise RuleError.of(
+                "yaml", "this is a merge conflict", place, "keep one side, and remove the markers"
+            ) from None
         mark = error.problem_mark
         opened = error.context_mark and error.context_mark.line != mark.line
         message = error.problem + (f", {error.context} from line {error.context_mark.line + 1}" if opened else "")

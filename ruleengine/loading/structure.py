@@ -25,6 +25,7 @@ _TYPES: dict[str, Any] = {
     "integer": lambda _, node: isinstance(node, str) and bool(re.fullmatch("[0-9]{1,9}", node)),
     "null": lambda _, node: isinstance(node, Scalar) and node.null,
 }
+_MEANT = {"min": "at_least", "max": "at_most", "if": "when", "while": "until", "steps": "stages"}
 _WORDS = {"object": "a map", "array": "a list", "string": "text", "boolean": "true or false", "integer": "an integer"}
 
 
@@ -71,7 +72,10 @@ def _report_keys(error: ValidationError, node: Any, place: Span, problems: Probl
     known: Any = error.schema
     if error.validator == "additionalProperties":
         for key in [key for key in node if key not in known["properties"]]:
-            problems.error("unknown-key", f"`{key}` is no key here", key.span, suggest(key, known["properties"]))
+            meant = _MEANT.get(key)
+            help = f"did you mean `{meant}`?" if meant in known["properties"] else suggest(key, known["properties"])
+            help = help or "choose from " + ", ".join(f"`{each}`" for each in known["properties"])
+            problems.error("unknown-key", f"`{key}` is no key here", key.span, help)
             del node[key]
     elif error.validator in ("required", "dependencies"):
         needs = rule if error.validator == "required" else [need for key in rule if key in node for need in rule[key]]

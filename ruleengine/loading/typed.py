@@ -6,7 +6,7 @@ These are values, never formulas. The results are plain Python, ready for a pipe
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
 
@@ -17,6 +17,7 @@ from ruleengine.loading.files import read_source
 from ruleengine.model.inputs import refuse
 from ruleengine.model.rules import Pipeline, Rules
 from ruleengine.model.types import INVALID, Type
+from ruleengine.model.values import Record, as_given, plain
 
 
 def as_id(text: str) -> str:
@@ -25,9 +26,12 @@ def as_id(text: str) -> str:
 
 
 def typed_inputs(
-    rules: Rules, pipeline: Pipeline, arguments: Iterable[str], file: Path | None = None
+    rules: Rules, pipeline: Pipeline, arguments: Iterable[str], file: Path | None = None, keep: bool = True
 ) -> dict[str, Any]:
-    """The inputs that a file gives, with `name=value` arguments on top."""
+    """The inputs that a file gives, with `name=value` arguments on top.
+
+    Dots that reach into an entity's map or record `keep` the rest of it, or else replace it whole.
+    """
     written = _yaml(read_source(file)) if file else {}
     if not isinstance(written, dict):
         raise RuleError.of("structure", "a file of inputs is a map from their names to values", written.span)
@@ -38,20 +42,24 @@ def typed_inputs(
         if tuple(names) in seen:
             refuse(path, "is given twice")
         seen.add(tuple(names))
-        _place(written, names, text, path)
+        _place(written, names, text, path, _Part if keep else dict)
     types = {name: declared.type for name, declared in pipeline.inputs.items()}
     return {name: typed_value(rules, value, types.get(name, INVALID), name) for name, value in written.items()}
 
 
-def _place(holder: dict[str, Any], names: list[str], text: str, path: str) -> None:
+class _Part(dict[str, Any]):
+    """The entries of a map or record that only dots have given."""
+
+
+def _place(holder: dict[str, Any], names: list[str], text: str, path: str, new: Callable[[], dict[str, Any]]) -> None:
     """`attacker=knight attacker.attack=20` is a record that extends the knight, in either order."""
     name, *rest = names
     if rest:
-        inner = holder.get(name, {})
+        inner = holder.get(name, new())
         if isinstance(inner, str) and inner.lstrip().startswith("{"):
             inner = _plain(_yaml(Source(path, inner)))
         holder[name] = inner if isinstance(inner, dict) else {"extends": inner}
-        _place(holder[name], rest, text, path)
+        _place(holder[name], rest, text, path, new)
     elif isinstance(holder.get(name), dict) and re.fullmatch(r"[A-Za-z][\w -]*", text) and text != "null":
         holder[name]["extends"] = text
     else:
@@ -70,9 +78,13 @@ def typed_value(rules: Rules, written: Any, type: Type, path: str) -> Any:
             return {key: typed_value(rules, item, type.item, f"{path}.{key}") for key, item in entries}
         fields = rules.kinds[type.of].fields if type.of else {}
         types = {"extends": type} | {name: declared.type for name, declared in fields.items()}
-        return {
+        given = {
             key: typed_value(rules, item, types.get(key, INVALID), f"{path}.{key}") for key, item in written.items()
         }
+        if fields and isinstance(id := given.get("extends"), str):
+            kind = rules.kinds[type.of]
+            return _keeping(written, given, kind.entities.get(id) or kind.templates.get(id))
+        return given
     text = written.strip()
     if type.optional and text.lower() in ("null", "~"):
         return None
@@ -94,6 +106,17 @@ def typed_value(rules: Rules, written: Any, type: Type, path: str) -> Any:
     if (number := number_in(text)) is None and re.fullmatch(r"-?[0-9]+(,[0-9]+)+%?", text):
         refuse(path, f"has a comma in `{text}`", "write `1000`, or `1.5`")
     return text if number is None else number
+
+
+def _keeping(written: dict[str, Any], given: dict[Any, Any], old: Any) -> dict[Any, Any]:
+    """`given`, with each part that only dots reach laid over that part of `old`, a record or map."""
+    parts = old.values if isinstance(old, Record) else {plain(key): item for key, item in (old or {}).items()}
+    kept = dict(given)
+    for key, inner in zip(given, written.values(), strict=True):
+        if isinstance(inner, _Part) and "extends" not in inner and isinstance(part := parts.get(key), dict | Record):
+            rest = {"extends": part.id} if isinstance(part, Record) and part.entity is part else as_given(part)
+            kept[key] = rest | _keeping(inner, given[key], part)
+    return kept
 
 
 def _yaml(source: Source) -> Any:

@@ -137,6 +137,30 @@ def plain(value: Any) -> Any:
     return FrozenMap({"extends": value.id} | fields if value.id else fields)
 
 
+def as_given(value: Any) -> Any:
+    """A value as a caller passes it, with a record as only what it extends and changes."""
+    if isinstance(value, tuple):
+        return [as_given(item) for item in value]
+    if isinstance(value, dict):
+        return {plain(key): as_given(item) for key, item in value.items()}
+    if not isinstance(value, Record) or value.entity is value:
+        return plain(value)
+    return ({"extends": value.entity.id} if value.entity else {}) | as_given(changes(value))
+
+
+def changes(record: Record) -> dict[str, Any]:
+    """The fields that a record must be given, on top of the entity that it extends or else the defaults."""
+    if record.entity is record:
+        return {}
+    base, values = record.entity or record.kind.blank, record.values
+    return {
+        name: values[name]
+        for name in record.kind.fields
+        if name not in record.formulas
+        and (name in base.formulas or name not in base.values or base.values[name] != values[name])
+    }
+
+
 def _is_data(record: Record, name: str) -> bool:
     return name in record.values and not isinstance(record.values[name], Formula)
 

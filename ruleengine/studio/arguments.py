@@ -21,7 +21,8 @@ _DEEPEST = 4  # Entities may refer to each other in a circle.
 
 
 def read_arguments(rules: Rules, pipeline: Pipeline, arguments: Arguments) -> dict[str, Any]:
-    return typed_inputs(rules, pipeline, [f"{path}={text}" for path, text in sorted(arguments.items())])
+    """The form spells out each map and record that it changes, so that it can take an entry away."""
+    return typed_inputs(rules, pipeline, [f"{path}={text}" for path, text in sorted(arguments.items())], keep=False)
 
 
 def as_arguments(pipeline: Pipeline, inputs: Mapping[str, Any]) -> Arguments:

@@ -96,3 +96,8 @@ def test_an_unbounded_number_goes_to_a_hundred_times_the_content(audit):
 def test_notes(audit, old, new, code):
     found = audit(GAME.replace(old, new), "--strict")["diagnostics"]
     assert [(each["code"], each["severity"]) for each in found] == [(code, "note")]
+
+
+def test_a_sign_that_is_written_out_is_meant(audit):
+    game = GAME.replace("1 - b.armour / 100", "-2 if b.armour > 3 else 1")
+    assert "negative-factor" not in [each["code"] for each in audit(game)["diagnostics"]]

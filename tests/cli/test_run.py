@@ -91,3 +91,37 @@ def test_odds_of_a_number(cli):
     assert "mean 2.5, spread 0.5\n  2     50.00%  █" in cli("odds", "army", "bodies", "kills=2.5").stdout
     error = cli("odds", "army", "bodies", "kills=2.5", "--max-states", 1, exits=1).stderr
     assert "simulate" in error and "stage" in error
+
+
+@pytest.mark.parametrize(
+    ("changes", "total"),
+    [
+        ([], 1 + 20 + 2 * 300),
+        (["u.resists.ice=40"], 1 + 40 + 2 * 300),
+        (["u.resists={ice: 40}"], 40 + 2 * 300),
+        (["u.resists={}", "u.resists.ice=40"], 40 + 2 * 300),
+        (["u.weapon.might=500"], 1 + 20 + 2 * 500),
+        (["u.weapon.blows=1"], 1 + 20 + 300),
+        (["u.weapon.blows=1", "u.weapon=club"], 1 + 20 + 7),
+    ],
+)
+def test_dots_change_only_what_they_name(cli, write, changes, total):
+    write(
+        "rules/game.yaml",
+        """
+        format: 1
+        kinds:
+          Element: {}
+          Weapon: {might: integer, blows: integer, worth: {type: integer, default: self.might * self.blows}}
+          Unit: {resists: map of Element to integer, weapon: Weapon}
+        Element: [fire, ice]
+        Weapon: {club: {might: 7, blows: 5}}
+        Unit: {troll: {resists: {fire: 1, ice: 20}, weapon: {might: 300, blows: 2}}}
+        pipelines:
+          total:
+            inputs: {u: Unit}
+            outputs: {n: integer}
+            stages: [{name: s, set: sum(values(u.resists)) + u.weapon.worth}]
+        """,
+    )
+    assert outputs(cli("run", "game", "total", *changes, "u=troll", "--format", "json")) == {"n": total}

@@ -90,4 +90,4 @@ def test_a_field_or_table_that_nothing_reads_is_a_warning(game, cli):
     game("kinds: {Spell: {cost: number}}\ntables: {ward: {keys: [Armour], type: number, default: 1}}")
     output = cli("check").output
     assert output.count("warning[unused]") == 2 and "cost" in output and "ward" in output
-    cli("check", "--strict", exits=1)
+    assert "game: 2 warnings" in cli("check", "--strict", exits=1).output

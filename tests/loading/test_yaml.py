@@ -65,6 +65,7 @@ def test_what_is_no_number(faults, written):
         ("Unit:\n\timp: {}", "never tabs"),
         ("Unit: {imp: {armour: ligth}}", "did you mean `light`?"),
         ("soak: {ligth: 2}", "did you mean `light`?"),
+        ("Unit:\n<<<<<<< HEAD\n  a: {}\n=======\n  b: {}\n>>>>>>> other", "remove the markers"),
         ("unit: {imp: {}}", "did you mean `Unit`?"),
     ],
 )
@@ -84,6 +85,9 @@ def test_slips_in_content(faults, content, help):
         ("when: hostile && hostile\n  set: 0", "`and`"),
         ("when: damage = 3\n  set: 0", "`==`"),
         ("set: damage % unit.attack", "mod("),
+        ("min: 0", "`at_least`"),
+        ("if: hostile\n  set: 0", "`when`"),
+        ("add: 2d6", "`roll(1, 6)`"),
         ("set: round(damage)", "round_half_up"),
     ],
 )
@@ -149,3 +153,9 @@ def test_a_part_of_a_formula_is_quoted_with_its_brackets(game):
     game(stages="- {name: s, add: 2 * (3 + (damage)) / 4}")
     formula = open_ruleset("game").rules.pipelines["hit"].stages[-1].formula
     assert formula.quote(formula.tree.args[0]) == "2 * (3 + (damage))"
+
+
+def test_a_fraction_of_an_integer_is_rounded_after_multiplying(faults):
+    stages = "[{name: a, set: 3}, {name: b, multiply: 1.5}]"
+    [fault] = faults(f"pipelines: {{p: {{outputs: {{n: integer}}, stages: {stages}}}}}")
+    assert "`set: floor(n * ...)`" in fault.help

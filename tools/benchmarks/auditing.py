@@ -19,13 +19,13 @@ from unittest.mock import patch
 
 from ruleengine.analysis.audit import audit
 from ruleengine.analysis.audit.laws import LawTrials
-from ruleengine.analysis.audit.replays import as_given
 from ruleengine.analysis.audit.trials import Ending, Outcome, Trials
 from ruleengine.analysis.cases import Case, Cases
 from ruleengine.api.engine import Engine, open_ruleset
 from ruleengine.diagnostics import RuleError
 from ruleengine.locations import BUNDLED, rulesets_in
 from ruleengine.model.rules import Rules
+from ruleengine.model.values import as_given
 from ruleengine.semantics.run import Run
 from tools.benchmarks.measuring import Figure, duration, race
 

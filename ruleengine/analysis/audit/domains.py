@@ -12,7 +12,7 @@ from random import Random
 from typing import Any, NamedTuple
 
 from ruleengine.model.trees import Formula
-from ruleengine.model.values import Record
+from ruleengine.model.values import Record, changes
 from ruleengine.semantics.collections import in_order, to_set
 from ruleengine.semantics.faults import Fault
 
@@ -242,9 +242,9 @@ class Records(Domain):
         return self.remake(base, changes) if changes or base.entity is None else base
 
     def each_made(self, plans: Iterable[tuple[Record, dict[str, Any]]]) -> Iterator[Record]:
-        for base, changes in plans:
+        for base, changed in plans:
             with suppress(Fault):
-                yield self.made(base, changes)
+                yield self.made(base, changed)
 
     def own(self, record: Record) -> dict[str, Any]:
         return {name: record.values[name] for name in self.always} | changes(record)
@@ -279,18 +279,6 @@ class Records(Domain):
 
     def put(self, value: Any, key: Any, child: Any) -> Any:
         return self.remake(value, {key: child})
-
-
-def changes(record: Record) -> dict[str, Any]:
-    """The fields that a record must be given, on top of the entity that it extends or else the defaults."""
-    if record.entity is record:
-        return {}
-    base, values = record.entity or record.kind.blank, record.values
-    return {
-        name: values[name]
-        for name in record.kind.fields
-        if name not in record.formulas and (name in base.formulas or base.values.get(name, OMITTED) != values[name])
-    }
 
 
 def records_within(value: Any) -> Iterator[Record]:

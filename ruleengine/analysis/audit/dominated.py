@@ -7,12 +7,11 @@ from typing import Any
 
 from ruleengine.analysis.audit.bench import Bench
 from ruleengine.analysis.audit.findings import Finding, Replay
-from ruleengine.analysis.audit.replays import as_given
 from ruleengine.analysis.cases import Case, label, label_case
 from ruleengine.analysis.reports import ReportView
 from ruleengine.diagnostics import RuleError
 from ruleengine.model.intent import Report
-from ruleengine.model.values import Record
+from ruleengine.model.values import Record, as_given
 from ruleengine.semantics.numbers import less
 from ruleengine.semantics.spelling import readable
 

@@ -12,7 +12,7 @@ from typing import Any
 from ruleengine.analysis.audit.bench import Bench
 from ruleengine.analysis.audit.findings import Finding, Replay
 from ruleengine.analysis.audit.gauges import Gauges, Readings
-from ruleengine.analysis.audit.replays import as_given, example_of, spell_case
+from ruleengine.analysis.audit.replays import example_of, spell_case
 from ruleengine.analysis.audit.search import keep, search
 from ruleengine.analysis.audit.shrinking import shrink
 from ruleengine.analysis.audit.spaces import NoValues
@@ -24,6 +24,7 @@ from ruleengine.analysis.sides import explain_failure
 from ruleengine.diagnostics import Diagnostic, RuleError
 from ruleengine.model.intent import Law
 from ruleengine.model.trees import Node
+from ruleengine.model.values import as_given
 from ruleengine.odds.distributions import Limits
 
 _LIMITS = ("run-limit", "odds-limit", "limit")

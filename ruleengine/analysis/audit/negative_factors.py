@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 from ruleengine.analysis.audit.bench import Bench
-from ruleengine.analysis.audit.domains import changes, records_within
+from ruleengine.analysis.audit.domains import records_within
 from ruleengine.analysis.audit.exploring import Explorer
 from ruleengine.analysis.audit.findings import Finding
 from ruleengine.analysis.audit.gauges import Readings
@@ -14,6 +14,8 @@ from ruleengine.analysis.audit.spots import Home, Key, Spot, does
 from ruleengine.analysis.audit.trials import Check, Ending, Outcome, Trials
 from ruleengine.analysis.audit.watching import Sighting
 from ruleengine.analysis.cases import Case
+from ruleengine.model.trees import Node
+from ruleengine.model.values import changes
 from ruleengine.semantics.numbers import NEAR
 from ruleengine.semantics.spelling import readable
 
@@ -29,7 +31,7 @@ class NegativeFactors(Check):
         self.open = {
             spot.key: spot
             for spot in bench.multipliers
-            if not is_fixed(spot.node) and _GUARDS.isdisjoint(map(does, spot.around))
+            if not _is_meant(spot.node) and _GUARDS.isdisjoint(map(does, spot.around))
         }
         bench.tapped.update(self.open)
         self.found: dict[Home, Finding] = {}
@@ -71,6 +73,13 @@ class NegativeFactors(Check):
 
     def findings(self) -> Iterable[Finding]:
         return self.found.values()
+
+
+def _is_meant(factor: Node) -> bool:
+    """Its sign is written out, as in `-1` or `-2 if reversed else 1`."""
+    if does(factor) == "widen":
+        return _is_meant(factor.args[0])
+    return all(map(_is_meant, (*factor.args[1::2], factor.args[-1]))) if factor.op == "if" else is_fixed(factor)
 
 
 def _least(sightings: list[Sighting]) -> float:

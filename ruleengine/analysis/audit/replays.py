@@ -7,10 +7,9 @@ import shlex
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from ruleengine.analysis.audit.domains import changes
 from ruleengine.model.intent import Law
 from ruleengine.model.types import Type
-from ruleengine.model.values import Record, plain
+from ruleengine.model.values import Record, as_given, changes
 from ruleengine.semantics.spelling import spell
 
 
@@ -27,25 +26,15 @@ class Naming(NamedTuple):
         return shlex.join(["ruleengine", verb, self.ruleset, *words, *typed, *options])
 
 
-def as_given(value: Any) -> Any:
-    """A value as a caller passes it, with a record as only what it extends and changes."""
-    if isinstance(value, tuple):
-        return [as_given(item) for item in value]
-    if isinstance(value, dict):
-        return {plain(key): as_given(item) for key, item in value.items()}
-    if not isinstance(value, Record) or value.entity is value:
-        return plain(value)
-    return ({"extends": value.entity.id} if value.entity else {}) | as_given(changes(value))
-
-
 def spell_case(inputs: Mapping[str, Any]) -> str:
     return ", ".join(f"{name}={_flow(as_given(value))}" for name, value in inputs.items()) or "no inputs"
 
 
-def _arguments(path: str, given: Any) -> Iterator[str]:
-    if isinstance(given, dict) and given and all(isinstance(key, str) for key in given):
+def _arguments(path: str, given: Any, whole: bool = False) -> Iterator[str]:
+    """A map or record that replaces an entity's is written `whole`, since dots would keep the rest of that."""
+    if isinstance(given, dict) and given and not whole and all(isinstance(key, str) for key in given):
         for key, item in given.items():
-            yield from _arguments(path if key == "extends" else f"{path}.{key}", item)
+            yield from _arguments(path if key == "extends" else f"{path}.{key}", item, "extends" in given)
     else:
         yield f"{path}={given if isinstance(given, str) else _flow(given)}"
 

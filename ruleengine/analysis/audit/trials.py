@@ -13,7 +13,7 @@ from ruleengine.analysis.audit.bench import Bench
 from ruleengine.analysis.audit.domains import OMITTED, Choice, Either, Records, records_within
 from ruleengine.analysis.audit.findings import Finding, Replay
 from ruleengine.analysis.audit.gauges import Readings
-from ruleengine.analysis.audit.replays import as_given, spell_case
+from ruleengine.analysis.audit.replays import spell_case
 from ruleengine.analysis.audit.search import keep, search
 from ruleengine.analysis.audit.shrinking import MOST_STEPS, shrink
 from ruleengine.analysis.audit.spots import Key
@@ -23,6 +23,7 @@ from ruleengine.codegen.python.modules import Compiled
 from ruleengine.diagnostics import RuleError
 from ruleengine.model.rules import Pipeline
 from ruleengine.model.trees import Formula
+from ruleengine.model.values import as_given
 from ruleengine.semantics.faults import Fault
 from ruleengine.semantics.limits import RUN_WORK
 

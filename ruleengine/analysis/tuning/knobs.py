@@ -143,7 +143,7 @@ class Knobs:
                 help = suggest(rest[-1], kind.fields)
                 raise RuleError.of("unknown-field", f"{an(kind.name)} has no field `{rest[-1]}`", help=help)
             return kind.name, self._key(rest[0], kind.name) if rest[1:] else None, rest[-1]
-        fields = [f"{kind.name}.{field}" for kind in rules.kinds.values() for field in kind.fields]
+        fields = [f"{kind.name}.{n}" for kind in rules.kinds.values() for n, f in kind.fields.items() if f.type.numeric]
         named = [field for field in fields if field.endswith(f".{name}")]
         help = suggest(named[0] if named else text, [*rules.tables, *rules.constants, *fields])
         raise RuleError.of("unknown-name", f"`{text}` is no table, field or constant of `{rules.name}`", help=help)
