@@ -276,6 +276,8 @@ class FormulaChecker:
         try:
             source = self.source(node.args[0])
             item = source.type.item
+            if operators.is_chance(source, self.scope.chances):
+                self.scope.chances |= {node.value}
         finally:
             if node.value != "_":
                 self.context.bind(self.scope, node.value, item, self.formula.place(node))

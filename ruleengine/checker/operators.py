@@ -80,24 +80,36 @@ def _union(checker: FormulaChecker, left: Node, right: Node) -> Node:
 
 def compare(checker: FormulaChecker, node: Node) -> Node:
     left, *rest = checker.values(node.args)
+    chances = [is_chance(side, checker.scope.chances) for side in (left, *rest)]
     if len(rest) == 1:
-        return _test(checker, node.value[0], left, rest[0], "probability" in (left.op, rest[0].op))
+        return _test(checker, node.value[0], left, rest[0], any(chances))
     tests = []
-    exact = left.op == "probability"
-    for symbol, right in zip(node.value, rest, strict=True):
+    for place, (symbol, right) in enumerate(zip(node.value, rest, strict=True)):
         bindings = Bindings()
         pair = [replace(bindings.keep(side), start=side.start, end=side.end) for side in (left, right)]
-        tests.append(bindings.around(_test(checker, symbol, pair[0], pair[1], exact or right.op == "probability")))
-        left, exact = pair[1], right.op == "probability"
+        tests.append(bindings.around(_test(checker, symbol, pair[0], pair[1], any(chances[place : place + 2]))))
+        left = pair[1]
     return Node("and", tuple(tests), type=BOOLEAN)
+
+
+def is_chance(node: Node, names: frozenset[str]) -> bool:
+    """Whether a number, or the items of a list, may be a `probability` that has only been picked or passed along."""
+    if node.op in ("probability", "local"):
+        return node.op == "probability" or node.value in names
+    if node.op == "collect" and node.value in ("list", "min", "max"):
+        for clause in node.args[:-1]:
+            names |= {clause.value} if clause.op == "for" and is_chance(clause.args[0], names) else set()
+        return is_chance(node.args[-1], names)
+    picks = node.op in ("if", "list") or (node.op == "primitive" and node.value in ("min", "max", "item", "concat"))
+    return picks and any(is_chance(part, names) for part in node.args)
 
 
 def _test(checker: FormulaChecker, symbol: str, left: Node, right: Node, probability: bool = False) -> Node:
     if symbol == "not in":
-        return primitive("not", BOOLEAN, _membership(checker, left, right))
+        return primitive("not", BOOLEAN, _membership(checker, left, right, probability))
     if symbol == "in":
-        return _membership(checker, left, right)
-    if probability:
+        return _membership(checker, left, right, probability)
+    if probability and left.type.numeric and right.type.numeric:
         operands = literal(_TESTS[symbol]), checker.fit(left, NUMBER), checker.fit(right, NUMBER)
         return primitive("compare_probability", BOOLEAN, *operands)
     if symbol not in ("==", "!="):
@@ -132,7 +144,7 @@ def _equal_items(checker: FormulaChecker, left: Node, right: Node) -> Node:
     return bindings.around(Node("and", both, type=BOOLEAN))
 
 
-def _membership(checker: FormulaChecker, wanted: Node, among: Node) -> Node:
+def _membership(checker: FormulaChecker, wanted: Node, among: Node, probability: bool) -> Node:
     type = checker.collection(among).type
     if type.key == NOTHING:
         type = map_of(wanted.type, wanted.type) if type.name == "map" else list_of(wanted.type)
@@ -145,4 +157,4 @@ def _membership(checker: FormulaChecker, wanted: Node, among: Node) -> Node:
     bindings = Bindings()
     kept = replace(bindings.keep(wanted), start=wanted.start, end=wanted.end)
     clause, item = loop(among)
-    return bindings.around(collect("any", BOOLEAN, clause, _test(checker, "==", item, kept)))
+    return bindings.around(collect("any", BOOLEAN, clause, _test(checker, "==", item, kept, probability)))

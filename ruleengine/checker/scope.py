@@ -18,6 +18,7 @@ class Scope:
     place: Literal["value", "stage", "query"]
     names: dict[str, Type] = field(default_factory=dict)
     unset: set[str] = field(default_factory=set)  # Outputs that may have no value yet.
+    chances: frozenset[str] = frozenset()  # Loop variables whose items are probabilities.
     pipeline: str | None = None
     loops: int = 0
     averaging: bool = False

@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-import math
 import re
 from collections.abc import Callable, Mapping
-from numbers import Integral, Real
+from numbers import Integral, Rational, Real
 from typing import Any, NoReturn
 
 from ruleengine.diagnostics import RuleError, an, suggest
@@ -118,9 +117,9 @@ class InputReader:
 
 
 def _number(given: Any, type: Type, path: str) -> float:
-    if isinstance(given, Integral):
-        given = int(given)
-    if not -math.inf < given < math.inf or abs(given) >= 2**1024 - 2**970:
+    """NumPy's numbers become Python's first, since they can't be compared with an integer this large."""
+    given = int(given) if isinstance(given, Integral) else given if isinstance(given, Rational) else float(given)
+    if not abs(given) < 2**1024 - 2**970:
         refuse(path, f"must be {an(type)}, not {'NaN' if given != given else 'an infinite value'}")
     if type.name == "number":
         return float(given)

@@ -69,6 +69,7 @@ class _Walk:
     def __init__(self, slicer: Slicer, function: Function, wanted: Wanted) -> None:
         self.slicer = slicer
         self.wanted = wanted
+        self.whole = function.body
         self.result = Slice(replace(function))
         self.at_head: dict[Loop, Live] = {}
         self.at_break: Live = {}
@@ -105,7 +106,8 @@ class _Walk:
             case Assign(target) if target in live:
                 return replace(statement), _reading(_without(live, target), statement)
             case Invoke(target, "call", callee) if target in live or self.slicer.may_refuse([statement]):
-                callee = self.slicer.slice(callee, live.get(target, frozenset())).function
+                wanted = live.get(target, frozenset())
+                callee = self.slicer.slice(callee, self.ever_read(target) if wanted is None else wanted).function
                 return replace(statement, callee=callee), _reading(_without(live, target), statement)
             case Invoke(target) if target in live:
                 return replace(statement), _reading(_without(live, target), statement)
@@ -122,6 +124,22 @@ class _Walk:
             case Break() | Refuse():
                 return replace(statement), self.at_break if isinstance(statement, Break) else {}
         return None
+
+    def ever_read(self, result: Var) -> Wanted:
+        """A result is not followed into a list, so there it needs each output that any like it is asked for."""
+        if result.type.name != "result":
+            return None
+        places = set()
+        for statement in statements(self.whole):
+            pending = list(statement.operands())
+            if isinstance(statement, Invoke | Return) and any(each.type.mentions("result") for each in pending):
+                return None
+            for each in pending:
+                if isinstance(each, Op):
+                    pending += each.args
+                    if each.name == "output" and each.args[0].type.of == result.type.of:
+                        places.add(each.detail)
+        return frozenset(places)
 
     def branch(self, branch: If, live: Live) -> tuple[Statement, Live] | None:
         (then, for_then), (otherwise, for_otherwise) = (self.block(block, live) for block in branch.blocks())

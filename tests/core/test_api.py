@@ -1,8 +1,10 @@
 import math
 import types
 from concurrent.futures import ThreadPoolExecutor
+from fractions import Fraction
 
 import numpy
+import numpy as np
 import pytest
 
 import ruleengine
@@ -129,3 +131,9 @@ def test_a_map_from_json_has_text_for_its_number_keys():
     assert attack(weapon={"types": ["normal"], "gross": {"1e1": 30, "-2.5": 5}}, depth=5) == {"normal": 20}
     with pytest.raises(ruleengine.RuleError, match=r"weapon\.gross"):
         attack(weapon={"types": ["normal"], "gross": {"deep": 30}}, depth=5)
+
+
+@pytest.mark.parametrize("number", [np.float64, np.float32, np.float16, np.int8, np.uint64, Fraction])
+def test_any_real_number_is_a_number(number):
+    bodies = ruleengine.load("army").pipeline("bodies", output="dead")
+    assert bodies(kills=number(2)) == 2 and bodies.odds(kills=number(2)) == {2: 1}

@@ -137,3 +137,34 @@ def test_the_command_gives_the_chance_of_each_entity_boolean_and_null(write, cli
     """)  # fmt: skip
     words = " ".join(cli("odds", "game", "p").output.replace("█", "").split())
     assert words == "side: heads 20.00% tails 60.00% null 20.00% rare: false >99.99% true 1e-07%"
+
+
+RARE = """
+format: 1
+pipelines:
+  t: {outputs: {b: boolean}, stages: [{name: s, set: chance(1e-12)}]}
+  d: {outputs: {z: integer, q: number}, stages: [{name: s, set: "roll(1, 6)"}, {name: t, let: {q: 1 / (z - 1)}}]}
+laws: [{name: l, holds: "%s"}]
+"""
+
+
+@pytest.mark.parametrize(
+    "holds",
+    [
+        "max(probability(t().b) for i in range(2)) != 0",
+        "min([probability(not t().b), 1]) < 1",
+        "max(0, probability(t().b)) > 0",
+        "(probability(t().b) if len(range(1)) == 1 else 0) > 0",
+        "probability(t().b) not in [0]",
+        "all(0 < p < 1 for p in [probability(t().b)])",
+        "[probability(t().b)][0] > 0",
+    ],
+)
+def test_a_small_chance_that_is_passed_along_is_still_not_0(write, cli, holds):
+    cli("check", write("game.yaml", RARE % holds))
+
+
+def test_a_result_in_a_list_keeps_only_the_outputs_that_are_read(write, cli):
+    cli("check", write("game.yaml", RARE % "mean(sum(h.z for h in [d(), d()])) == 7"))
+    failing = write("game.yaml", RARE % "mean(sum(h.z + h.q for h in [d()])) > 0")
+    assert "division by zero" in cli("check", failing, exits=1).output
