@@ -13,6 +13,7 @@ import subprocess
 import tempfile
 import time
 from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -85,9 +86,17 @@ def _duels() -> Iterator[Figure]:
 
 
 def _two_cores(work: str, batch: Callable[[int], object]) -> Figure:
-    times = race({"one": lambda: batch(1), "two": lambda: batch(2)}, rounds=41, clock=time.perf_counter)
-    detail = f"{duration(times['one'])} on one, {duration(times['two'])} on two"
-    return Figure(f"{work}: speed on two cores against one", times["one"] / times["two"], detail, at_least=1.6)
+    """Two whole batches at once share nothing, so they show what the machine's second core is worth."""
+    with ThreadPoolExecutor(2) as pool:
+        rivals: dict[str, Callable[[], object]] = {
+            "one": partial(batch, 1),
+            "two": partial(batch, 2),
+            "apart": lambda: list(pool.map(batch, (1, 1))),
+        }
+        times = race(rivals, rounds=41, clock=time.perf_counter)
+    detail = f"{duration(times['two'])} against {duration(times['one'])}"
+    detail += f"; two separate batches gain {2 * times['one'] / times['apart']:.2f}x"
+    return Figure(f"{work}: speed on two cores over one", times["one"] / times["two"], detail, at_least=1.6)
 
 
 def _columns(rules: Rules, hits: list[dict[str, Any]]) -> dict[str, Any]:

@@ -1,6 +1,6 @@
 """A Dawn of Embers hit through the generated module in Node, against the hand-written Python function.
 
-Both run the same 2,000 mixed hits, after warm-up, and the best of seven turns of CPU time counts. Node is given ids
+Both run the same 2,000 mixed hits, after warm-up, and the best of many short turns counts. Node is given ids
 and plain objects, which it checks at every call, and gives a result object. Python is given ready dataclasses, checks
 nothing, and gives a bare number. Their damages are compared first.
 """
@@ -8,6 +8,7 @@ nothing, and gives a bare number. Their damages are compared first.
 from __future__ import annotations
 
 import json
+import math
 import subprocess
 from collections.abc import Iterator
 from pathlib import Path
@@ -26,11 +27,10 @@ import { hit } from "./rules.mjs";
 const hits = %s;
 const damages = hits.map((inputs) => hit(inputs).damage);
 let best = Infinity, total = 0;
-for (let turn = 0; turn < 8; turn++) {
-  const start = process.cpuUsage();
-  for (let pass = 0; pass < 500; pass++) for (const inputs of hits) total += hit(inputs).damage;
-  const { user, system } = process.cpuUsage(start);
-  if (turn > 0) best = Math.min(best, (user + system) / 1e6 / 500);
+for (let turn = 0; turn < 200; turn++) {
+  const start = performance.now();
+  for (let pass = 0; pass < 20; pass++) for (const inputs of hits) total += hit(inputs).damage;
+  best = Math.min(best, (performance.now() - start) / 1e3 / 20);
 }
 console.log(JSON.stringify({ damages, best, total }));
 """
@@ -39,26 +39,23 @@ console.log(JSON.stringify({ damages, best, total }));
 def run() -> Iterator[Figure]:
     engine = open_ruleset("dawn_of_embers")
     hits = embers.mixed_hits(engine.rules, _HITS)
-    with TemporaryDirectory() as folder:
-        Path(folder, "rules.mjs").write_text(module_source(engine.rules, engine.digest), encoding="utf-8")
-        Path(folder, "timer.mjs").write_text(_TIMER % json.dumps(hits))
-        node = json.loads(subprocess.run(["node", "timer.mjs"], cwd=folder, stdout=subprocess.PIPE, check=True).stdout)
     calls: list[Any] = [
-        (*(each[name] for name in ("attacker", "target")), True, *list(each.values())[2:])
+        (each["attacker"], each["target"], True, *list(each.values())[2:])
         for each in embers.as_objects(engine.rules, hits)
     ]
-    if [embers.hit(*call) for call in calls] != node["damages"]:
-        raise AssertionError("Node and the hand-written function disagree")
 
     def by_hand() -> None:
         hit = embers.hit
-        for call in calls * 20:
+        for call in calls * 5:
             hit(*call)
 
-    python = race({"python": by_hand})["python"] / 20
-    yield Figure(
-        "a hit in Node, inputs checked, against hand-written Python: speed-up",
-        python / node["best"],
-        f"{duration(node['best'] / _HITS)} against {duration(python / _HITS)}",
-        at_least=4,
-    )
+    in_node = in_python = math.inf
+    with TemporaryDirectory() as folder:
+        Path(folder, "rules.mjs").write_text(module_source(engine.rules, engine.digest), encoding="utf-8")
+        Path(folder, "timer.mjs").write_text(_TIMER % json.dumps(hits))
+        for _ in range(5):
+            node = json.loads(subprocess.check_output(["node", "timer.mjs"], cwd=folder))
+            in_node, in_python = min(in_node, node["best"]), min(in_python, race({"hand": by_hand}, 60)["hand"] / 5)
+    assert [embers.hit(*call) for call in calls] == node["damages"]
+    detail = f"{duration(in_node / _HITS)} against {duration(in_python / _HITS)}"
+    yield Figure("A hit in Node: speed over hand-written Python", in_python / in_node, detail, at_least=4)

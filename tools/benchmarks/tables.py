@@ -12,6 +12,7 @@ from __future__ import annotations
 
 import csv
 import io
+import math
 import random
 import subprocess
 import sys
@@ -22,8 +23,10 @@ from collections.abc import Iterator
 from contextlib import redirect_stderr
 from functools import partial
 from pathlib import Path
+from unittest.mock import patch
 
 from ruleengine.analysis.reports import open_report
+from ruleengine.analysis.tables import bulk
 from ruleengine.analysis.tables.layout import Layout
 from ruleengine.analysis.tables.streams import write_csv
 from ruleengine.api.engine import Engine, open_ruleset
@@ -74,7 +77,7 @@ def _by_command(rules: Path, path: Path) -> None:
 
 def _peak_bytes(engine: Engine, report: str, path: Path) -> tuple[int, int]:
     layout = Layout(open_report(engine, report))
-    with path.open("w") as out:
+    with path.open("w") as out, patch.object(bulk, "PAYS_SECONDS", math.inf):  # Tracing would make numba look worth it.
         tracemalloc.start()
         write_csv(layout, out)
         peak = tracemalloc.get_traced_memory()[1]

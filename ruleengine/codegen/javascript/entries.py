@@ -72,11 +72,13 @@ class EntryPrinter:
         body = [
             f'if (typeof given === "string") return readId(given, kind${name});',
             f"given = asObject(given) ?? mustBe({quoted(an(name))}, given);",
-            f"const result = copy${name}(readBase(given.extends, kind${name}, read${name}, depth));",
+            "const isBare = given.extends === undefined && depth === 0;",
+            f"const base = isBare ? kind${name}.blank : readBase(given.extends, kind${name}, read${name}, depth);",
+            f"const result = copy${name}(base);",
             *_unknown_names("const each", ["extends", *kind.fields], unknown),
             "let path, value;",
             *_trying(fields, "within(path, error)"),
-            "return finishRecord(result, given);",
+            "return result.$formulas.length === 0 ? result : finishRecord(result, given);",
         ]
         return "\n".join([f"function read${name}(given, depth) {{", *indented(body), "}"])
 
@@ -93,6 +95,8 @@ class EntryPrinter:
             )
         elif type.of and self.program.rules.kinds[type.of].entities:
             read = f"kind${type.of}.entities.get(value) ?? {read}"
+        elif type.name == "set":
+            read = f"Array.isArray(value) && value.length === 0 ? NOTHING : {read}"
         given = f"member(given, {quoted(name)})" if name == "constructor" else f"given.{name}"
         read = f"{target} = {'value === null ? null : ' * type.optional}{read};"
         return [f"path = {quoted(path)};", f"if ((value = {given}) !== undefined) {{", f"  {read}", "}"]

@@ -183,10 +183,26 @@ class FunctionPrinter:
                 return " || ".join(f"{entity} === {self.data.value(member)}" for member in members), True
         return self.operation(expression), False
 
+    def unchecked(self, op: Op) -> str:
+        """An overflow spreads through `+ - *`, so only the outermost of them looks for one."""
+        left, right = (
+            f"({self.unchecked(arg)})"
+            if isinstance(arg, Op) and arg.name in _ARITHMETIC and self.is_safe(op)
+            else self.term(arg)
+            for arg in op.args
+        )
+        return f"{left} {_ARITHMETIC[op.name]} {right}"
+
+    def is_safe(self, expression: Expr) -> bool:
+        """Whether it can fail only by overflowing, so that a late check can't change which error comes first."""
+        if not isinstance(expression, Op):
+            return True
+        return expression.name in (*_ARITHMETIC, "field", "widen") and all(map(self.is_safe, expression.args))
+
     def operation(self, op: Op) -> str:
         name, args = op.name, op.args
         if name in _ARITHMETIC:
-            return f"finite({self.term(args[0])} {_ARITHMETIC[name]} {self.term(args[1])})"
+            return f"finite({self.unchecked(op)})"
         if name in _TERMS:
             return _TERMS[name].format(*map(self.term, args))
         match name:

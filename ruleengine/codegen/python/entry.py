@@ -136,6 +136,16 @@ class _EntryPrinter(FastPrinter):
         ]
         return forms if kind.entities else forms[1:]
 
+    def statement(self, statement: Statement) -> list[str]:
+        """One test clears a lone number that is above 0, within its bounds and no overflow."""
+        (declared, *others), running = self.pipeline.outputs.values(), self.running
+        if not isinstance(statement, Return) or others or not running or declared.type.optional:
+            return super().statement(statement)
+        (_, low, high), value = _range(declared), self.expression(running)
+        result = value if self.output else f"{self.bind(result_class((declared.name,)))}(({value},))"
+        test = f"{f'{low!r} <=' if low > 0 else '0.0 <'} {value} <= {high!r}"
+        return [f"if {test}:", f"    return {result}", *super().statement(statement)]
+
     def action(self, statement: Statement) -> list[str]:
         if not isinstance(statement, Return):
             return super().action(statement)

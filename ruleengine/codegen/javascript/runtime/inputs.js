@@ -107,7 +107,6 @@ function needField(record, name) {
 }
 
 function finishRecord(record, given) {
-  if (record.$formulas.length === 0) return record;
   try {
     run.work = RUN_WORK;
     return rework(record, given);
