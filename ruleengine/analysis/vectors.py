@@ -18,7 +18,7 @@ from ruleengine.diagnostics import RuleError
 from ruleengine.interpreter.stages import Interpreter, Names
 from ruleengine.model.rules import FORMAT, Pipeline, Rules, Stage
 from ruleengine.model.trees import Node
-from ruleengine.model.values import Record, plain
+from ruleengine.model.values import as_given
 from ruleengine.semantics.run import Run, accept_seed
 
 COUNT = 100
@@ -133,7 +133,7 @@ class _Search:
         pipeline, maker, pick = self.pipeline, self.maker, self.pick
         for example in self.rules.examples:
             if example.pipeline == pipeline.name:
-                self.attempt({name: _as_given(value) for name, value in example.given.items()}, always=True)
+                self.attempt(as_given(example.given), always=True)
         self.steps = 0
         for attempt in range(_TRIES * count):
             if self.steps > _STEPS * count:
@@ -169,18 +169,3 @@ class _Search:
         if (is_new or always or ordinary) and (key := repr(vector[1:3])) not in self.kept:
             self.kept[key] = vector
             self.ordinary += ordinary
-
-
-def _as_given(value: Any) -> Any:
-    """A value of an example, as a caller would pass it."""
-    if isinstance(value, tuple):
-        return [_as_given(item) for item in value]
-    if isinstance(value, dict):
-        return {plain(key): _as_given(item) for key, item in value.items()}
-    if not isinstance(value, Record) or value.entity is value:
-        return plain(value)
-    kind = value.kind
-    base = value.entity or kind.templates.get(value.id or "", kind.blank)
-    changed = [name for name in plain(value) if name in kind.fields and name not in value.formulas]
-    fields = {name: value.values[name] for name in changed if value.origins.get(name) != base.origins.get(name, ())}
-    return ({"extends": value.id} if value.id else {}) | _as_given(fields)

@@ -77,6 +77,11 @@ class Record:
         self.formulas: dict[str, Formula] = {}
         self.origins: dict[str, Origin] = {}
 
+    @property
+    def base(self) -> Record:
+        """The entity or template that it extends, or else its kind's defaults."""
+        return self.entity or self.kind.templates.get(self.id or "", self.kind.blank)
+
     def remade(self, changes: dict[str, Any], work_out: Callable[[Formula, Declaration, Record], Any]) -> Record:
         """A record that extends this one with `changes`, which are already checked."""
         record = type(self)(self.id, self.entity)
@@ -145,18 +150,22 @@ def as_given(value: Any) -> Any:
         return {plain(key): as_given(item) for key, item in value.items()}
     if not isinstance(value, Record) or value.entity is value:
         return plain(value)
-    return ({"extends": value.entity.id} if value.entity else {}) | as_given(changes(value))
+    return ({"extends": value.id} if value.id else {}) | as_given(changes(value, value.base))
 
 
-def changes(record: Record) -> dict[str, Any]:
-    """The fields that a record must be given, on top of the entity that it extends or else the defaults."""
+def changes(record: Record, base: Record | None = None) -> dict[str, Any]:
+    """The fields that a record must be given on top of `base`, or else of the entity that it extends or the defaults.
+
+    A formula that the base lacks can't be given, so its value stands for it.
+    """
     if record.entity is record:
         return {}
-    base, values = record.entity or record.kind.blank, record.values
+    base, values, formulas = base or record.entity or record.kind.blank, record.values, record.formulas
     return {
         name: values[name]
         for name in record.kind.fields
-        if name not in record.formulas
+        if _is_data(record, name)
+        and (name not in formulas or formulas[name] is not base.formulas.get(name))
         and (name in base.formulas or name not in base.values or base.values[name] != values[name])
     }
 

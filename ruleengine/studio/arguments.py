@@ -12,7 +12,7 @@ from ruleengine.loading.typed import typed_inputs
 from ruleengine.model.rules import Pipeline, Rules
 from ruleengine.model.trees import Formula
 from ruleengine.model.types import Type
-from ruleengine.model.values import Declaration, Record, plain
+from ruleengine.model.values import Declaration, Record, changes, plain
 from ruleengine.semantics.run import Run
 from ruleengine.semantics.spelling import spell
 
@@ -65,7 +65,7 @@ def _with_parts(path: str, value: Any, type: Type) -> Iterator[tuple[str, Any, T
 def _pairs(path: str, value: Any, type: Type) -> Arguments:
     if isinstance(value, Record) and value.entity is not value:
         pairs = {path: value.id or "{}"}
-        for name, item in _own_fields(value).items():
+        for name, item in changes(value, value.base).items():
             pairs |= _pairs(f"{path}.{name}", item, value.kind.fields[name].type)
     elif isinstance(value, dict) and type.key.of:
         pairs = {path: "{}"}
@@ -74,19 +74,6 @@ def _pairs(path: str, value: Any, type: Type) -> Arguments:
     else:
         return {path: _text(value)}
     return {at: text for at, text in pairs.items() if (at, text) != (path, "{}")} or pairs
-
-
-def _own_fields(record: Record) -> dict[str, Any]:
-    """What a record sets, against what it extends."""
-    kind = record.kind
-    base = record.entity or kind.templates.get(record.id or "", kind.blank)
-    return {
-        name: value
-        for name, value in record.values.items()
-        if not isinstance(value, Formula)
-        and (name not in record.formulas or record.formulas[name] is not base.formulas.get(name))
-        and (name in base.formulas or name not in base.values or plain(value) != plain(base.values[name]))
-    }
 
 
 def _text(value: Any) -> str:

@@ -125,3 +125,24 @@ def test_dots_change_only_what_they_name(cli, write, changes, total):
         """,
     )
     assert outputs(cli("run", "game", "total", *changes, "u=troll", "--format", "json")) == {"n": total}
+
+
+@pytest.mark.parametrize("weapon", ["{extends: heavy, might: 3}", "{might: 3, worth: self.might * 10}"])
+def test_dots_into_a_record_keep_what_its_formulas_gave(cli, write, weapon):
+    write(
+        "rules/game.yaml",
+        f"""
+        format: 1
+        kinds:
+          Weapon: {{might: integer, reach: {{type: integer, default: 0}}, worth: {{type: integer, default: 1}}}}
+          Unit: {{weapon: Weapon}}
+        Weapon: {{heavy: {{abstract: true, worth: self.might * 10}}}}
+        Unit: {{troll: {{weapon: {weapon}}}}}
+        pipelines:
+          f:
+            inputs: {{u: Unit}}
+            outputs: {{n: integer}}
+            stages: [{{name: s, set: u.weapon.worth + u.weapon.reach}}]
+        """,
+    )
+    assert outputs(cli("run", "game", "f", "u=troll", "u.weapon.reach=2", "--format", "json")) == {"n": 32}
