@@ -1,5 +1,6 @@
 import os
 import shutil
+import subprocess
 import textwrap
 
 import pytest
@@ -56,3 +57,15 @@ def program():
         (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)(f"`{name}` is not on the PATH")
 
     return program
+
+
+@pytest.fixture
+def commit(program):
+    """`commit()` commits all of the current folder, which it makes a git repository."""
+
+    def commit():
+        git = [program("git"), "-c", "user.name=test", "-c", "user.email=test@example.com"]
+        for arguments in (["init", "-q"], ["add", "."], ["commit", "-qm", "A version"]):
+            subprocess.run([*git, *arguments], check=True)
+
+    return commit

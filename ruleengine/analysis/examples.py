@@ -23,9 +23,8 @@ from ruleengine.semantics.spelling import readable, spell
 
 def failed_examples(engine: Engine) -> Iterator[Diagnostic]:
     """One that fails only under an overlay is a warning, since moving results is what overlays are for."""
-    failures = _failures(engine)
     without_overlays = cache(lambda: {example.span for example, _ in _failures(_under_overlays(engine))})
-    for example, complaint in failures:
+    for example, complaint in _failures(engine):
         message = f'the example "{example.name}" fails: {complaint}'
         if example.overlaid and example.span not in without_overlays():
             yield Diagnostic("example", message, example.span, "an overlay moved it", "warning")

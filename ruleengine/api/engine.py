@@ -131,7 +131,7 @@ class Engine:
             function = backend.program.query(formula, names)
         module = backend.fast(function)
         fast = module.get(function)
-        averages = any(node.op in ("mean", "probability") for node in formula.tree.walk())
+        averages = formula.averages
 
         def new_run() -> Run:
             return Chooser(Computation(self.odds, limits or Limits())) if averages else Run()

@@ -10,7 +10,7 @@ from ruleengine.checker.operators import for_type
 from ruleengine.checker.scope import Context, Scope
 from ruleengine.diagnostics import Problems, an
 from ruleengine.model.rules import ACTIONS, Pipeline, Stage
-from ruleengine.model.trees import UNCHECKED, Formula
+from ruleengine.model.trees import UNCHECKED, Formula, Node
 from ruleengine.model.types import BOOLEAN, INTEGER, INVALID, NUMBER, Type
 from ruleengine.semantics.limits import LOOP_DEPTH
 
@@ -98,11 +98,9 @@ class _PipelineChecker:
         elif not type.mentions("invalid") and (not type.numeric or (action == "divide" and type == INTEGER)):
             help = f"write `set: {output.name} // ...` to round down" if type.numeric else "use `set` or `let`"
             self.error("type-mismatch", f"`{action}` can't change `{output.name}`, {an(type)}", formula.span, help)
-        elif action == "multiply" and type == INTEGER and check_formula(self.context, formula, scope) == NUMBER:
-            help = f"round the result, as in `set: floor({output.name} * ...)`, or make `{output.name}` a number"
-            self.error("type-mismatch", f"a number can't multiply `{output.name}`, an integer", formula.span, help)
         else:
-            check_formula(self.context, formula, scope, type)
+            checker = FormulaChecker(self.context, formula, scope)
+            checker.whole(lambda tree: self.operand(checker, action, checker.value(tree)))
             stage.primitive = for_type(primitive, type)
             stage.output_is_set = output.name not in scope.unset and not output.type.optional
             if output.name in scope.unset - self.changed and not scope.loops:
@@ -110,6 +108,14 @@ class _PipelineChecker:
                 self.error("unset-output", message, formula.span, "start with a `set` stage, or give it a `default`")
         self.changed.add(output.name)
         scope.unset.discard(output.name)
+
+    def operand(self, checker: FormulaChecker, action: str, value: Node) -> Node:
+        """What `action` combines the first output with."""
+        name, type = self.pipeline.first_output.name, self.pipeline.first_output.type.required
+        if action == "multiply" and (type, value.type) == (INTEGER, NUMBER):
+            help = f"round the result, as in `set: floor({name} * ...)`, or make `{name}` a number"
+            checker.reject(value, "type-mismatch", f"a number can't multiply `{name}`, an integer", help)
+        return checker.fit(value, type)
 
     def let(self, stage: Stage, name: str, formula: Formula, scope: Scope) -> None:
         if name not in scope.names:

@@ -55,6 +55,11 @@ class Node:
             yield node
             pending += reversed(node.args)
 
+    @property
+    def branches(self) -> tuple[Node, ...]:
+        """The values that an `if` chooses from."""
+        return *self.args[1::2], self.args[-1]
+
     def free_names(self) -> dict[str, Type]:
         """The locals that a checked tree reads and does not bind itself."""
         nodes = list(self.walk())
@@ -76,6 +81,11 @@ class Formula:
     span: Span | None = None
     tree: Node = field(default=UNCHECKED, repr=False)
     inherited: Any = None
+
+    @property
+    def averages(self) -> bool:
+        """Whether it needs exact odds."""
+        return any(node.op in ("mean", "probability") for node in self.tree.walk())
 
     def place(self, node: Node) -> Span | None:
         return self.span.narrow(self.text, node.start, node.end) if self.span and node.end else self.span

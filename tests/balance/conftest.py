@@ -1,5 +1,3 @@
-import subprocess
-
 import pytest
 
 RULES = """
@@ -50,13 +48,3 @@ def game(write):
         path.write_text(path.read_text().replace(old, new))
 
     return edit
-
-
-@pytest.fixture
-def commit(program):
-    def commit():
-        git = [program("git"), "-c", "user.name=test", "-c", "user.email=test@example.com"]
-        for arguments in (["init", "-q"], ["add", "."], ["commit", "-qm", "A version"]):
-            subprocess.run([*git, *arguments], check=True)
-
-    return commit

@@ -22,11 +22,6 @@ def shell(script, **variables):
     return subprocess.run(command, env=os.environ | variables, capture_output=True, text=True)
 
 
-def commit():
-    done = shell("git init -q && git add . && git -c user.name=a -c user.email=a@example.com commit -qm change")
-    assert done.returncode == 0, done.stderr
-
-
 def test_the_game_works(write, cli):
     cli("init")
     assert cli("check", "--strict").output == "game: ok (1 example, 1 law)\n"
@@ -98,8 +93,7 @@ def test_the_variable_is_never_taken_as_a_name(write, cli, variable):
     assert (done.returncode, done.stdout.partition(",")[0]) == (1, "::error::Set RULEENGINE_SOURCE")
 
 
-def test_the_workflow_runs_in_a_fresh_repository(write, cli, program, tmp_path_factory):
-    program("git")
+def test_the_workflow_runs_in_a_fresh_repository(write, cli, commit, tmp_path_factory):
     cli("init", "--source", BUNDLED)
     commit()
     units = Path("content/game/units.yaml")

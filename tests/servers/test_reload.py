@@ -7,7 +7,6 @@ import re
 import subprocess
 import sys
 import threading
-import time
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from contextlib import closing
 from pathlib import Path
@@ -16,19 +15,13 @@ import pytest
 
 import ruleengine
 from tests.servers.games import compiled, small
+from tests.waiting import wait_for
 
 GUIDE = (Path(__file__).parents[2] / "docs/servers.md").read_text()
 
 
 def damage(rules, attacker="imp"):
     return rules.pipeline("hit")(attacker=attacker).damage
-
-
-def wait_for(condition):
-    deadline = time.monotonic() + 60
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.001)
 
 
 def test_good_then_broken_then_good(write, caplog):

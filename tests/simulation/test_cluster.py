@@ -4,7 +4,6 @@ import json
 import socket
 import subprocess
 import sys
-import time
 
 import pytest
 from distributed import Client
@@ -13,16 +12,9 @@ from ruleengine.analysis.simulation import clusters
 from ruleengine.analysis.simulation.simulating import Simulation
 from ruleengine.analysis.simulation.sweeps import Sweep
 from ruleengine.api.engine import open_ruleset
+from tests.waiting import wait_for
 
 INPUTS = "attackers.militia=137", "defenders.spearman=30"
-
-
-def wait_for(condition):
-    deadline = time.monotonic() + 120
-    while not (found := condition()):
-        assert time.monotonic() < deadline
-        time.sleep(0.02)
-    return found
 
 
 class LocalCluster:

@@ -9,9 +9,6 @@ loaded ruleset and generate their own code. Times are CPU times. Memory is the p
 
 from __future__ import annotations
 
-import os
-import subprocess
-import sys
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from typing import Any
@@ -27,7 +24,9 @@ from ruleengine.locations import BUNDLED, rulesets_in
 from ruleengine.model.rules import Rules
 from ruleengine.model.values import as_given
 from ruleengine.semantics.run import Run
-from tools.benchmarks.measuring import Figure, duration, race
+from tools.benchmarks.measuring import Figure, duration, process_cost, race
+
+_LONGEST = ("army", "dawn_of_embers")
 
 
 def run() -> Iterator[Figure]:
@@ -39,7 +38,7 @@ def run() -> Iterator[Figure]:
         yield Figure(
             f"audit of `{path.stem}`, against its cases run directly", times["audit"] / times["directly"], detail, 3
         )
-    peaks = {name: _peak_megabytes(name) for name in ("army", "dawn_of_embers")}
+    peaks = {name: process_cost(BUNDLED, "-m", "ruleengine", "audit", name).megabytes for name in _LONGEST}
     detail = ", ".join(f"`{name}` {peak:.0f} MB" for name, peak in peaks.items())
     yield Figure("peak memory of an audit, on the two longest", max(peaks.values()), detail, 500, unit=" MB")
 
@@ -94,11 +93,3 @@ def _recorded(rules: Rules) -> tuple[int, Callable[[], None]]:
                 function(budget, *backend.arguments(pipeline, inputs, budget).values())
 
     return sum(map(len, laws.values())) + len(calls) + len(cut), directly
-
-
-def _peak_megabytes(ruleset: str) -> float:
-    child = subprocess.Popen([sys.executable, "-m", "ruleengine", "audit", ruleset], stdout=subprocess.DEVNULL)
-    _, status, usage = os.wait4(child.pid, 0)
-    child.returncode = os.waitstatus_to_exitcode(status)
-    assert child.returncode == 0, f"`{ruleset}` does not audit clean"
-    return usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)

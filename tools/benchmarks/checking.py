@@ -8,24 +8,15 @@ fields, so it does far less than `check`, which also resolves, type-checks and w
 
 from __future__ import annotations
 
-import os
 import random
-import subprocess
-import sys
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
-from typing import NamedTuple
 
-from tools.benchmarks.measuring import Figure, duration
+from tools.benchmarks.measuring import Figure, duration, process_cost
 
 _RULES = "format: 1\nbase: dawn_of_embers.yaml\ncontent: [../units.yaml]\n"
 _RIVAL = Path(__file__).parent / "baselines" / "round_trip.py"
-
-
-class _Cost(NamedTuple):
-    seconds: float
-    megabytes: float
 
 
 def write_project(folder: Path, units: int) -> None:
@@ -53,24 +44,15 @@ def write_project(folder: Path, units: int) -> None:
     (folder / "units.yaml").write_text("\n".join(lines) + "\n")
 
 
-def _cost(folder: Path, *arguments: str) -> _Cost:
-    process = subprocess.Popen([sys.executable, *arguments], cwd=folder, stdout=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
-    process.returncode = os.waitstatus_to_exitcode(status)
-    if process.returncode:
-        raise subprocess.CalledProcessError(process.returncode, arguments)
-    return _Cost(usage.ru_utime + usage.ru_stime, usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e6 / 1024))
-
-
 def run() -> Iterator[Figure]:
     check = "-m", "ruleengine", "check"
     with tempfile.TemporaryDirectory() as scratch:
         small, large = Path(scratch, "small"), Path(scratch, "large")
         write_project(small, 10_000)
         write_project(large, 100_000)
-        turns = [(_cost(small, *check), _cost(small, str(_RIVAL), "units.yaml")) for _ in range(3)]
+        turns = [(process_cost(small, *check), process_cost(small, str(_RIVAL), "units.yaml")) for _ in range(3)]
         ours, rival = map(min, zip(*turns, strict=True))
-        tenfold = _cost(large, *check)
+        tenfold = process_cost(large, *check)
     detail = f"{duration(ours.seconds)} against {duration(rival.seconds)}"
     name = "`check` on 10,000 units"
     yield Figure(

@@ -3,9 +3,13 @@
 from __future__ import annotations
 
 import gc
+import os
+import subprocess
+import sys
 import time
 from collections.abc import Callable, Mapping
 from importlib import import_module
+from pathlib import Path
 from typing import NamedTuple
 
 
@@ -49,6 +53,21 @@ def race(
             rival()
             best[name] = min(best[name], clock() - start)
     return best
+
+
+class Cost(NamedTuple):
+    seconds: float
+    megabytes: float
+
+
+def process_cost(folder: Path, *arguments: str) -> Cost:
+    """The CPU time and peak memory of a new Python process, which must succeed."""
+    process = subprocess.Popen([sys.executable, *arguments], cwd=folder, stdout=subprocess.DEVNULL)
+    _, status, usage = os.wait4(process.pid, 0)
+    process.returncode = os.waitstatus_to_exitcode(status)
+    if process.returncode:
+        raise subprocess.CalledProcessError(process.returncode, arguments)
+    return Cost(usage.ru_utime + usage.ru_stime, usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e6 / 1024))
 
 
 def duration(seconds: float) -> str:

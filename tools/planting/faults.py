@@ -121,7 +121,7 @@ def _written(node: Node) -> Node:
 
 def _factors(node: Node) -> list[Node]:
     if node.op == "if":
-        return [factor for branch in (*node.args[1::2], node.args[-1]) for factor in _factors(branch)]
+        return [factor for branch in node.branches for factor in _factors(branch)]
     return [node]
 
 

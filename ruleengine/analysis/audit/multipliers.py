@@ -58,7 +58,7 @@ class _Shares:
         if action == "multiply":
             return all(self.is_share(factor) or is_fixed(factor) for factor in node.args) and not is_fixed(node)
         if action in ("if", "get"):
-            values = (*node.args[1::2], node.args[-1]) if action == "if" else node.args[-1:]
+            values = node.branches if action == "if" else node.args[-1:]
             return any((value.op == "literal" and value.value == 1) or self.is_share(value) for value in values)
         if action == "collect":
             return node.value == "product"

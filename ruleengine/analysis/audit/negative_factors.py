@@ -79,7 +79,7 @@ def _is_meant(factor: Node) -> bool:
     """Its sign is written out, as in `-1` or `-2 if reversed else 1`."""
     if does(factor) == "widen":
         return _is_meant(factor.args[0])
-    return all(map(_is_meant, (*factor.args[1::2], factor.args[-1]))) if factor.op == "if" else is_fixed(factor)
+    return all(map(_is_meant, factor.branches)) if factor.op == "if" else is_fixed(factor)
 
 
 def _least(sightings: list[Sighting]) -> float:

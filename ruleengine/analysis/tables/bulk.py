@@ -36,7 +36,7 @@ def bare_rows(view: ReportView) -> Iterator[list[Any] | None]:
 
 def _can_be_native(view: ReportView) -> bool:
     """Exact odds have no native form, and only entities and numbers make plain columns."""
-    if not view.is_whole_grid or any(node.op in ("mean", "probability") for node in view.report.show.tree.walk()):
+    if not view.is_whole_grid or view.report.show.averages:
         return False
     labels = (*view.down, *view.across)
     plain = all(each.entity is each if isinstance(each, Record) else type(each) in (int, float) for each in labels)

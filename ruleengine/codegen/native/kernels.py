@@ -124,9 +124,12 @@ class _RowPrinter(FunctionPrinter):
         if shape.how == "flags":
             return self.builder.icmp_unsigned("!=", self.builder.load(self._in_column(BYTE)), BYTE(0))
         cell = self.builder.load(self._in_column())
-        if shape.how == "numbers":
-            with self.when(self._is_doubtful(cell, shape), rarely=shape.type.name == "integer"):
-                self.routine("finite" if shape.type.name == "number" else "whole", cell)
+        if shape.how == "numbers" and shape.type.name == "number":
+            self.routine("finite", cell)
+            self.check_bounds(cell, shape.type, *shape.bounds)
+        elif shape.how == "numbers":
+            with self.when(self._is_doubtful(cell, shape), rarely=True):
+                self.routine("whole", cell)
                 self.check_bounds(cell, shape.type, *shape.bounds)
         if shape.how != "choices":
             return cell
@@ -136,8 +139,6 @@ class _RowPrinter(FunctionPrinter):
 
     def _is_doubtful(self, cell: Value, shape: Shape) -> Value:
         """One test clears nearly every integer."""
-        if shape.type.name == "number":
-            return True
         low, high = shape.bounds
         low = -MAX_INTEGER if low is None else min(max(-MAX_INTEGER, math.ceil(low)), MAX_INTEGER + 1)
         high = MAX_INTEGER if high is None else max(min(MAX_INTEGER, math.floor(high)), -MAX_INTEGER - 1)
